@@ -1,0 +1,226 @@
+/* cordon: a sandbox for the JavaScript and TypeScript that language models write.
+ *
+ * The library does no I/O and starts no thread. The host starts a run, and steps it until it is done:
+ *
+ *     cordon_run *run = cordon_start(&options);
+ *     for (;;) {
+ *         cordon_status status = cordon_step(run, 0);
+ *         while (cordon_next_event(run, &event)) ...     print logs, start calls
+ *         if (status == CORDON_DONE) break;
+ *         ...                                            wait for an answer, at most cordon_wait_us(run)
+ *     }
+ *     use cordon_get_outcome(run), then cordon_free(run)
+ *
+ * Any thread may use a run, one at a time. Only cordon_kill() may be called while another thread does.
+ * Different runs share nothing mutable.
+ */
+#ifndef CORDON_H
+#define CORDON_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define CORDON_API __attribute__((visibility("default")))
+#define CORDON_VERSION "0.1.0"
+
+/* The version of the library that is linked. */
+CORDON_API const char *cordon_version(void);
+
+/* UTF-8, with no terminator. `data` is NULL where there is no text at all. */
+typedef struct cordon_text {
+    const char *data;
+    size_t length;
+} cordon_text;
+
+/* A view of a NUL-terminated string. */
+CORDON_API cordon_text cordon_string(const char *string);
+
+/* ---- Errors ---- */
+
+/* The engine decides the kind: a script can't forge one. */
+typedef enum cordon_error_kind {
+    CORDON_ERROR_NONE,
+    CORDON_ERROR_SYNTAX,
+    CORDON_ERROR_RUNTIME,
+    CORDON_ERROR_HOST,
+    CORDON_ERROR_SECURITY,
+    CORDON_ERROR_BOUNDARY,
+    CORDON_ERROR_CALL_LIMIT,
+    CORDON_ERROR_TIMEOUT,
+    CORDON_ERROR_MEMORY,
+    CORDON_ERROR_DEADLOCK,
+    CORDON_ERROR_ABORTED,
+    CORDON_ERROR_KILLED,
+    CORDON_ERROR_INVALID
+} cordon_error_kind;
+
+/* "syntax", "call_limit" and so on. */
+CORDON_API const char *cordon_error_kind_name(cordon_error_kind kind);
+
+typedef struct cordon_error {
+    cordon_error_kind kind;
+    cordon_text name;
+    cordon_text message;
+    uint32_t line, column; /* from 1, in characters of the source as given; 0 if the error has no place */
+    cordon_text frame;     /* the source line, then a line with a caret */
+    cordon_text stack;
+} cordon_error;
+
+/* ---- Modules and datasets: prepared once, immutable, and shared by runs on any thread ---- */
+
+typedef enum cordon_language {
+    CORDON_TYPESCRIPT,
+    CORDON_JAVASCRIPT
+} cordon_language;
+
+typedef struct cordon_module cordon_module;
+typedef struct cordon_dataset cordon_dataset;
+
+/* Compiles a CommonJS or ES module. The texts are copied. NULL only if the system has no memory. */
+CORDON_API cordon_module *cordon_module_new(cordon_text name, cordon_text source, cordon_language language);
+/* NULL if the module compiled. Loading one that didn't throws this error in the script. */
+CORDON_API const cordon_error *cordon_module_error(const cordon_module *module);
+/* Drops the caller's reference. Runs hold their own. */
+CORDON_API void cordon_module_free(cordon_module *module);
+
+/* ---- Starting a run ---- */
+
+typedef enum cordon_result_mode {
+    CORDON_RESULT_VALUE, /* the top-level `return`, else `export default`, else the last expression */
+    CORDON_RESULT_OUTPUT /* the variable `output`, else the top-level `return` */
+} cordon_result_mode;
+
+#define CORDON_UNLIMITED UINT64_MAX
+
+typedef struct cordon_limits {
+    uint64_t timeout_ms;   /* 30,000: one deadline, from cordon_start(), for running and waiting */
+    uint64_t compute_ms;   /* unlimited: only the time spent inside steps */
+    uint64_t memory_bytes; /* 128 MiB: every byte held for the run */
+    uint64_t max_calls;    /* 100 */
+    uint64_t result_bytes; /* unlimited */
+    uint64_t log_bytes;    /* 1 MiB */
+} cordon_limits;
+
+typedef struct cordon_global {
+    cordon_text name;
+    cordon_text json;
+} cordon_global;
+
+/* A host function. Without `parts`, the name is split at its dots to build the objects on the way. */
+typedef struct cordon_function {
+    cordon_text name;
+    const cordon_text *parts;
+    size_t part_count;
+} cordon_function;
+
+typedef struct cordon_options {
+    cordon_text code;
+    cordon_language language;
+    cordon_result_mode result;
+    cordon_limits limits;
+    const cordon_global *globals;
+    size_t global_count;
+    const cordon_function *functions;
+    size_t function_count;
+    cordon_module *const *modules;
+    size_t module_count;
+    cordon_text time_zone; /* an IANA name; UTC if absent */
+    cordon_text locale;    /* a BCP 47 tag; en-US if absent */
+    bool big_integers;     /* true: an incoming integer beyond ±(2^53 − 1) becomes a BigInt */
+    /* False: cordon_start() copies all that it needs. True: the host keeps the code and the globals' JSON
+     * unchanged until it frees the run, which saves copying a large input. */
+    bool borrow;
+} cordon_options;
+
+/* The defaults. Always start from these. */
+CORDON_API cordon_options cordon_default_options(void);
+
+typedef struct cordon_run cordon_run;
+
+/* Runs nothing yet. Wrong options give a run that ends with CORDON_ERROR_INVALID at its first step.
+ * NULL only if the system has no memory. */
+CORDON_API cordon_run *cordon_start(const cordon_options *options);
+
+/* Frees a run in any state, with every text that it has handed out. */
+CORDON_API void cordon_free(cordon_run *run);
+
+/* ---- Stepping ---- */
+
+typedef enum cordon_status {
+    CORDON_DONE,    /* see cordon_get_outcome() */
+    CORDON_WAITING, /* step again after an answer, an abort or a kill, or when cordon_wait_us() has passed */
+    CORDON_PAUSED   /* the slice is used up: step again when it suits */
+} cordon_status;
+
+/* Runs the script for about `slice_us` microseconds at most, or without a pause if that is 0. */
+CORDON_API cordon_status cordon_step(cordon_run *run, uint64_t slice_us);
+
+/* How long a waiting run can be left alone: until its next timer or its deadline. */
+CORDON_API uint64_t cordon_wait_us(const cordon_run *run);
+
+typedef enum cordon_event_type {
+    CORDON_EVENT_LOG,
+    CORDON_EVENT_CALL,  /* answer it with cordon_resolve() or cordon_reject(), now or later */
+    CORDON_EVENT_CANCEL /* the script no longer waits for this call */
+} cordon_event_type;
+
+typedef struct cordon_event {
+    cordon_event_type type;
+    uint64_t call;    /* call, cancel: the call's number, from 1 */
+    size_t function;  /* call: an index into the options' functions */
+    cordon_text name; /* call: the function's name; log: the level, such as "warn" */
+    cordon_text text; /* call: the arguments, as a JSON array; log: the line */
+} cordon_event;
+
+/* Takes the next event that the steps so far have produced. Its texts are valid until the next step. */
+CORDON_API bool cordon_next_event(cordon_run *run, cordon_event *event);
+
+/* Answers a call. The text is copied and charged to the run, and the next step reads it. No text means
+ * `null`. An error is a JSON object with `message` and any other members, or a JSON string.
+ * Each returns false, and does nothing, if the run isn't waiting for that call. */
+CORDON_API bool cordon_resolve(cordon_run *run, uint64_t call, cordon_text json);
+CORDON_API bool cordon_reject(cordon_run *run, uint64_t call, cordon_text error_json);
+
+/* Rejects the calls in flight and all later ones, and lets the script wind down within its deadline. */
+CORDON_API void cordon_abort(cordon_run *run, cordon_text reason);
+
+/* Stops the run at once, or at its next step. Safe from any thread and from a signal handler. */
+CORDON_API void cordon_kill(cordon_run *run);
+
+/* ---- The ending ---- */
+
+typedef struct cordon_stats {
+    uint64_t wall_us;
+    uint64_t compute_us;
+    uint64_t peak_bytes;
+    uint64_t calls;
+} cordon_stats;
+
+typedef struct cordon_outcome {
+    bool ok;
+    cordon_text value;       /* JSON; absent when the run failed or its result is `undefined` */
+    cordon_error error;      /* when not ok */
+    const uint64_t *pending; /* the calls that were handed out and never answered */
+    size_t pending_count;
+    cordon_stats stats;
+} cordon_outcome;
+
+/* NULL until a step has returned CORDON_DONE, then valid until the run is freed. */
+CORDON_API const cordon_outcome *cordon_get_outcome(const cordon_run *run);
+
+/* The bytes that the run is charged for now. */
+CORDON_API uint64_t cordon_memory_bytes(const cordon_run *run);
+
+/* Bounds the idle memory that the process keeps for later runs. */
+CORDON_API void cordon_set_pool_limit(size_t bytes);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

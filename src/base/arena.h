@@ -1,0 +1,35 @@
+/* Many small zeroed allocations that die together. Start one as `Arena arena = { .meter = meter };`.
+ *
+ * The blocks are scanned, so what they point to stays alive for as long as the arena does.
+ */
+#pragma once
+
+#include "base/meter.h"
+
+typedef struct ArenaBlock ArenaBlock;
+
+typedef struct Arena {
+    Meter *meter;
+    char *next;
+    size_t room;
+    size_t block_size;
+    ArenaBlock *blocks;
+} Arena;
+
+void arena_grow(Arena *arena, size_t size);
+
+static inline void *arena_allocate(Arena *arena, size_t size)
+{
+    size = round_up(size, 8);
+    if (unlikely(arena->room <= size))
+        arena_grow(arena, size);
+    void *bytes = arena->next;
+    arena->next += size;
+    arena->room -= size;
+    return bytes;
+}
+
+#define ARENA_NEW(arena, Type) ((Type *)arena_allocate(arena, sizeof(Type)))
+
+/* Gives every block back, and leaves the arena empty. */
+void arena_release(Arena *arena);
