@@ -3,8 +3,8 @@
  * When a limit is reached the meter stops the work and never returns to the caller. So allocation
  * can't fail, and nothing may hold a lock or a resource across a call into the meter.
  *
- * Memory is collected, and never needs freeing. A block stays alive while a pointer into it, or just
- * past its end, is on the native stack or in a block from meter_allocate_scanned().
+ * Memory is collected, and never needs freeing. A block stays alive while a pointer into it is in a
+ * block from meter_allocate_scanned() or on the native stack, where one just past its end counts too.
  */
 #pragma once
 
