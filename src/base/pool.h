@@ -1,13 +1,15 @@
 /* Pages from the system, and the process's bounded store of idle ones. Thread-safe.
  *
- * Reused memory is not cleared. Before the pool maps fresh pages it gives back as many idle ones, so it
- * never raises the process's peak.
+ * Reused memory is not cleared. Idle pages go back to the system before fresh ones would take the total more
+ * than a few megabytes past the most that was ever in use, so the pool barely raises the process's peak.
  */
 #pragma once
 
 #include "base/base.h"
 
-enum { CHUNK_SIZE = 64 * 1024 };
+enum {
+    CHUNK_SIZE = 64 * 1024
+};
 
 /* CHUNK_SIZE bytes, aligned to that size, or NULL if the system has none. A fresh chunk's pages become
  * resident only when they are touched, unless the caller says that it will soon fill it. */
