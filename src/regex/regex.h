@@ -21,7 +21,7 @@ enum {
 };
 
 enum {
-    REGEX_MAX_NESTING = 2000,
+    REGEX_MAX_NESTING = 1500,
     REGEX_MAX_GROUPS = 32767
 };
 

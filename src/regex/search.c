@@ -1,0 +1,160 @@
+/* Finds the places where a match may start, by the program's plan, and has the matcher try each.
+ *
+ * memchr() finds the landmark, which confines the start to a window before it. Within the window a
+ * bit-parallel scan checks the first few units of every start at once. The position only moves forward, so
+ * a search is linear but for what the matcher does.
+ */
+#include "regex/matcher.h"
+#include "unicode/identifier.h"
+
+#define NOWHERE UINT32_MAX
+
+/* Where the landmark is common, windows are widened by this much, so that memchr() is not called for each. */
+enum {
+    WINDOW_SLACK = 16
+};
+
+static ALWAYS_INLINE uint32_t find_unit(const Matcher *matcher, uint32_t unit, uint32_t from, bool wide)
+{
+    if (!wide && unit > 0xFF)
+        return NOWHERE;
+    const uint8_t *bytes = matcher->subject;
+    int wanted = (int)(unit & 0xFF ? unit & 0xFF : unit >> 8);
+    size_t end = (size_t)matcher->length << wide;
+    for (size_t at = (size_t)from << wide; at < end;) {
+        size_t piece = MIN(end - at, BULK_PIECE);
+        const uint8_t *found = memchr(bytes + at, wanted, piece);
+        size_t passed = found ? (size_t)(found - bytes) + 1 - at : piece;
+        meter_spend(matcher->meter, FUEL_PER_STEP + passed / 8);
+        at += passed;
+        if (found && unit_at(bytes, (at - 1) >> wide, wide) == unit)
+            return (uint32_t)((at - 1) >> wide);
+    }
+    return NOWHERE;
+}
+
+/* Moves `*at` to the first start that the next landmark allows, and returns the last, or NOWHERE. */
+static ALWAYS_INLINE uint32_t find_window(const Matcher *matcher, const Plan *plan, uint32_t *at, bool wide)
+{
+    uint32_t landmark = find_unit(matcher, plan->landmark, *at + plan->landmark_min_offset, wide);
+    if (landmark == NOWHERE)
+        return NOWHERE;
+    uint32_t last = landmark - plan->landmark_min_offset;
+    uint32_t floor = landmark - MIN(landmark - *at, plan->landmark_max_offset);
+    uint32_t first = last;
+    while (first > floor &&
+           filter_has(&plan->lead_in, filter_key(unit_at(matcher->subject, first - 1, wide)))) {
+        if (unlikely(--first % SCAN_PIECE == 0))
+            meter_spend(matcher->meter, SCAN_PIECE);
+    }
+    *at = first;
+    return last;
+}
+
+/* The first start from `at` to `last` that has the prefix, or else the one after `last`. */
+static ALWAYS_INLINE uint32_t find_prefix(const Matcher *matcher, const Plan *plan, uint32_t at,
+                                          uint32_t last, bool wide)
+{
+    const void *subject = matcher->subject;
+    const uint8_t *table = plan->prefix;
+    unsigned complete = 1U << (plan->prefix_length - 1);
+    size_t end = MIN((size_t)last + plan->prefix_length, matcher->length);
+    unsigned matched = 0; /* bit N: the last N + 1 units can open a match */
+    for (size_t next = at; next < end; next++) {
+        matched = (matched * 2 + 1) & table[filter_key(unit_at(subject, next, wide))];
+        if (matched & complete)
+            return (uint32_t)next + 1 - plan->prefix_length;
+    }
+    return last + 1;
+}
+
+/* The first start of a line from `at` to `last`, or else the one after `last`. */
+static ALWAYS_INLINE uint32_t find_line_start(const Matcher *matcher, uint32_t at, uint32_t last, bool wide)
+{
+    while (at > 0 && at <= last && !unicode_is_line_terminator(unit_at(matcher->subject, at - 1, wide)))
+        at++;
+    return at;
+}
+
+static ALWAYS_INLINE bool match_at(Matcher *matcher, uint32_t at, bool wide)
+{
+    return wide ? match_wide(matcher, at) : match_narrow(matcher, at);
+}
+
+/* Tries each start from `*at` to `last`. If none matches, leaves `*at` past them. */
+static ALWAYS_INLINE bool search_window(Matcher *matcher, uint32_t *at, uint32_t last, bool wide)
+{
+    const Program *program = matcher->program;
+    const Plan *plan = &program->plan;
+    while (*at <= last) {
+        uint32_t piece_last = *at + MIN(last - *at, SCAN_PIECE);
+        uint32_t start = *at;
+        if (plan->start_anchor == ANCHOR_LINE)
+            start = find_line_start(matcher, start, piece_last, wide);
+        else if (plan->prefix_length)
+            start = find_prefix(matcher, plan, start, piece_last, wide);
+        meter_spend(matcher->meter, start - *at);
+        *at = start;
+        if (start > piece_last)
+            continue;
+        if (!(program->unicode && splits_pair(matcher, start, wide))) {
+            if (match_at(matcher, start, wide))
+                return true;
+            if (plan->has_opening_run) {
+                const Set *set = (const Set *)(program_data(program) + plan->opening_set);
+                *at = end_of_run(matcher, set, start, UNBOUNDED, plan->opening_reads_code_points, wide);
+            }
+        }
+        ++*at;
+    }
+    return false;
+}
+
+static ALWAYS_INLINE bool search(Matcher *matcher, uint32_t at, bool sticky, bool wide)
+{
+    const Plan *plan = &matcher->program->plan;
+    if (matcher->program->unicode && splits_pair(matcher, at, wide))
+        at--;
+    if (matcher->length - at < plan->min_length)
+        return false;
+    if (sticky || plan->start_anchor == ANCHOR_SUBJECT)
+        return match_at(matcher, at, wide);
+    if (plan->ends_at_end && matcher->length - at > plan->max_length)
+        at = matcher->length - plan->max_length;
+
+    uint32_t last = matcher->length - plan->min_length;
+    while (at <= last) {
+        uint32_t window_last = last;
+        if (plan->has_landmark) {
+            window_last = find_window(matcher, plan, &at, wide);
+            if (window_last == NOWHERE)
+                return false;
+            window_last = MIN(window_last + WINDOW_SLACK, last);
+        }
+        if (search_window(matcher, &at, window_last, wide))
+            return true;
+    }
+    return false;
+}
+
+bool regex_match(Meter *meter, const Regex *regex, Units subject, uint32_t start, bool sticky,
+                 uint32_t *slots)
+{
+    Backtrack room[128];
+    Matcher matcher = {
+        .meter = meter,
+        .program = (const Program *)regex,
+        .subject = subject.data,
+        .length = subject.length,
+        .slots = slots,
+        .stack = BUFFER_ON(meter, room),
+    };
+    meter_spend(meter, FUEL_PER_STEP + regex->slot_count + matcher.program->code_length / 16);
+    for (uint32_t slot = 0; slot < regex->slot_count; slot++)
+        slots[slot] = REGEX_UNSET;
+    bool found =
+        subject.wide ? search(&matcher, start, sticky, true) : search(&matcher, start, sticky, false);
+    if (unlikely(!matcher.stack.borrowed))
+        buffer_release(&matcher.stack);
+    return found;
+}
