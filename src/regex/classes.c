@@ -86,7 +86,7 @@ static Text parse_property_word(Parser *parser, char *room)
     size_t length = 0;
     while (length < PROPERTY_WORD_CAPACITY &&
            (digit_value((uint32_t)peek(parser)) < 36 || peek(parser) == '_'))
-        room[length++] = (char)parse_source_character(parser);
+        room[length++] = (char)pattern_source_character(parser);
     return (Text){ room, length };
 }
 
@@ -134,14 +134,14 @@ static bool parse_property(Parser *parser, bool negated, Operand *operand)
 
 static bool parse_escaped_set(Parser *parser, Operand *operand)
 {
-    int32_t letter = (int32_t)parse_source_character(parser);
+    int32_t letter = (int32_t)pattern_source_character(parser);
     if ((letter | 0x20) == 'p')
         return parse_property(parser, letter == 'P', operand);
     operand->set = standard_class(parser, letter);
     return true;
 }
 
-CharSet *parse_class_escape(Parser *parser)
+CharSet *pattern_class_escape(Parser *parser)
 {
     Operand operand = { 0 };
     return parse_escaped_set(parser, &operand) ? operand.set : NULL;
@@ -150,7 +150,7 @@ CharSet *parse_class_escape(Parser *parser)
 static bool parse_class_character(Parser *parser, uint32_t *character)
 {
     if (accept(parser, '\\'))
-        return parse_character_escape(parser, true, character);
+        return pattern_character_escape(parser, true, character);
     int32_t next = peek(parser);
     if (next == END_OF_PATTERN)
         return parser_fail(parser, ERROR_UNTERMINATED);
@@ -160,7 +160,7 @@ static bool parse_class_character(Parser *parser, uint32_t *character)
         if (is_one_of(next, "&!#$%*+,.:;<=>?@^`~") && peek_ahead(parser, 1) == next)
             return parser_fail(parser, ERROR_BAD_OPERATION);
     }
-    *character = parse_source_character(parser);
+    *character = pattern_source_character(parser);
     return true;
 }
 
@@ -179,7 +179,7 @@ static bool parse_strings(Parser *parser, Operand *operand)
         uint32_t length = (uint32_t)(string.length / sizeof(uint32_t));
         operand->may_contain_strings |= length != 1;
         add_string(parser, operand->set, (const uint32_t *)string.data, length);
-    } while (parse_source_character(parser) == '|');
+    } while (pattern_source_character(parser) == '|');
     close_over_case(parser, operand->set);
     return true;
 }
@@ -318,7 +318,7 @@ static bool parse_bracketed(Parser *parser, Operand *class)
     return true;
 }
 
-CharSet *parse_class(Parser *parser)
+CharSet *pattern_class(Parser *parser)
 {
     Operand class = { 0 };
     return parse_bracketed(parser, &class) ? class.set : NULL;

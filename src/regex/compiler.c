@@ -398,7 +398,7 @@ const Regex *regex_compile(Meter *meter, Units pattern, unsigned flags, const ch
 {
     Tree tree = { .arena.meter = meter };
     Program *program =
-        tree_parse(&tree, pattern, flags, false) && tree_measure(&tree) ? compile_tree(&tree) : NULL;
+        pattern_parse(&tree, pattern, flags, false) && pattern_measure(&tree) ? compile_tree(&tree) : NULL;
     arena_release(&tree.arena);
     *error = tree.error;
     return program ? &program->head : NULL;

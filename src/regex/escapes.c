@@ -3,7 +3,7 @@
 #include "regex/parser.h"
 #include "unicode/identifier.h"
 
-uint32_t parse_source_character(Parser *parser)
+uint32_t pattern_source_character(Parser *parser)
 {
     meter_spend(parser->arena->meter, FUEL_PER_STEP);
     if (parser->unicode)
@@ -16,7 +16,7 @@ static unsigned peek_digit(const Parser *parser)
     return digit_value((uint32_t)peek(parser));
 }
 
-uint64_t parse_decimal(Parser *parser)
+uint64_t pattern_decimal(Parser *parser)
 {
     uint64_t value = 0;
     for (; peek_digit(parser) < 10; parser->at++) {
@@ -76,7 +76,7 @@ static bool parse_control_escape(Parser *parser, bool in_class, uint32_t *charac
     unsigned digit = peek_digit(parser);
     bool legacy = in_class && !parser->unicode && (digit < 10 || peek(parser) == '_');
     if ((digit >= 10 && digit < 36) || legacy) {
-        *character = parse_source_character(parser) % 32;
+        *character = pattern_source_character(parser) % 32;
         return true;
     }
     if (parser->unicode)
@@ -100,7 +100,7 @@ static bool parse_digit_escape(Parser *parser, bool in_class, uint32_t *characte
         return true;
     }
     for (unsigned digits = 1; digits < 3 && *character < 040 && peek_digit(parser) < 8; digits++)
-        *character = *character * 8 + parse_source_character(parser) - '0';
+        *character = *character * 8 + pattern_source_character(parser) - '0';
     return true;
 }
 
@@ -113,12 +113,12 @@ static bool is_identity_escape(const Parser *parser, bool in_class, int32_t char
     return in_class && is_one_of(character, parser->flags & REGEX_UNICODE_SETS ? "&-!#%,:;<=>@`~" : "-");
 }
 
-bool parse_character_escape(Parser *parser, bool in_class, uint32_t *character)
+bool pattern_character_escape(Parser *parser, bool in_class, uint32_t *character)
 {
     static const char control_letters[] = "btnvfr"; /* from U+0008 on */
     if (peek(parser) == END_OF_PATTERN)
         return parser_fail(parser, "\\ at end of pattern");
-    uint32_t letter = *character = parse_source_character(parser);
+    uint32_t letter = *character = pattern_source_character(parser);
     if (is_one_of((int32_t)letter, control_letters)) {
         *character = '\b' + (uint32_t)(strchr(control_letters, (int)letter) - control_letters);
         return true;
@@ -142,7 +142,7 @@ static bool is_name_character(uint32_t code_point, bool first)
     return first ? unicode_is_id_start(code_point) : unicode_is_id_continue(code_point);
 }
 
-bool parse_group_name(Parser *parser, Units *name)
+bool pattern_group_name(Parser *parser, Units *name)
 {
     uint16_t *units = parser->text_end;
     uint32_t length = 0;

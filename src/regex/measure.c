@@ -118,7 +118,7 @@ static bool measure(Tree *tree, Node *node)
     return measured;
 }
 
-bool tree_measure(Tree *tree)
+bool pattern_measure(Tree *tree)
 {
     return measure(tree, tree->root);
 }

@@ -169,7 +169,7 @@ static bool declare_name(Parser *parser, uint32_t group)
     GroupName *name = ARENA_NEW(parser->arena, GroupName);
     name->group = group;
     name->position = parser->at;
-    if (!parse_group_name(parser, &name->name))
+    if (!pattern_group_name(parser, &name->name))
         return false;
     /* Groups that exclude their nearest namesakes all exclude each other. */
     GroupName **link = find_name(parser, name->name);
@@ -200,7 +200,7 @@ static Node *parse_named_reference(Parser *parser)
     if (!accept(parser, '<'))
         return fail(parser, "Invalid named reference");
     GroupName *name = ARENA_NEW(parser->arena, GroupName);
-    if (!parse_group_name(parser, &name->name))
+    if (!pattern_group_name(parser, &name->name))
         return NULL;
     Node *node = new_reference(parser, 0);
     node->reference.name = name;
@@ -223,7 +223,7 @@ static bool resolve_named_references(Parser *parser)
 static Node *parse_atom_escape(Parser *parser, Node *previous)
 {
     if (is_class_escape(parser, peek(parser)))
-        return class_node(parser, parse_class_escape(parser));
+        return class_node(parser, pattern_class_escape(parser));
     if (accept(parser, 'b'))
         return new_assertion(parser, ASSERT_BOUNDARY);
     if (accept(parser, 'B'))
@@ -232,13 +232,13 @@ static Node *parse_atom_escape(Parser *parser, Node *previous)
         return parse_named_reference(parser);
     if (peek(parser) >= '1' && peek(parser) <= '9') {
         uint32_t start = parser->at;
-        uint64_t group = parse_decimal(parser);
+        uint64_t group = pattern_decimal(parser);
         if (group < parser->total_groups)
             return new_reference(parser, (uint32_t)group);
         parser->at = start;
     }
     uint32_t character;
-    return parse_character_escape(parser, false, &character) ? literal(parser, character, previous) : NULL;
+    return pattern_character_escape(parser, false, &character) ? literal(parser, character, previous) : NULL;
 }
 
 static Node *parse_disjunction(Parser *parser);
@@ -269,7 +269,7 @@ static Node *parse_capture(Parser *parser, bool named)
 /* At the `=` or `!`. */
 static Node *parse_lookaround(Parser *parser, bool behind)
 {
-    bool negated = parse_source_character(parser) == '!';
+    bool negated = pattern_source_character(parser) == '!';
     Node *body = parse_group_body(parser);
     if (!body)
         return NULL;
@@ -340,9 +340,9 @@ static bool accept_quantifier(Parser *parser, Quantifier *quantifier)
     if (sign != '{' || digit_value((uint32_t)peek_ahead(parser, 1)) >= 10)
         return false;
     uint32_t start = parser->at++;
-    quantifier->min = quantifier->max = parse_decimal(parser);
+    quantifier->min = quantifier->max = pattern_decimal(parser);
     if (accept(parser, ','))
-        quantifier->max = peek(parser) == '}' ? UINT64_MAX : parse_decimal(parser);
+        quantifier->max = peek(parser) == '}' ? UINT64_MAX : pattern_decimal(parser);
     if (accept(parser, '}'))
         return true;
     parser->at = start;
@@ -354,7 +354,7 @@ static Node *parse_atom(Parser *parser, Node *previous, bool *repeatable)
     if (accept_quantifier(parser, &(Quantifier){ 0 }))
         return fail(parser, ERROR_NOTHING_TO_REPEAT);
     bool multiline = parser->flags & REGEX_MULTILINE;
-    uint32_t character = parse_source_character(parser);
+    uint32_t character = pattern_source_character(parser);
     switch (character) {
     case '^':
         *repeatable = false;
@@ -367,7 +367,7 @@ static Node *parse_atom(Parser *parser, Node *previous, bool *repeatable)
     case '(':
         return parse_group(parser, repeatable);
     case '[':
-        return class_node(parser, parse_class(parser));
+        return class_node(parser, pattern_class(parser));
     case '\\':
         *repeatable = !is_one_of(peek(parser), "bB");
         return parse_atom_escape(parser, previous);
@@ -474,7 +474,7 @@ static void count_groups(Parser *parser)
 {
     uint32_t class_depth = 0;
     while (peek(parser) != END_OF_PATTERN) {
-        uint32_t character = parse_source_character(parser);
+        uint32_t character = pattern_source_character(parser);
         if (character == '\\') {
             parser->at++;
         } else if (character == '[') {
@@ -491,7 +491,7 @@ static void count_groups(Parser *parser)
     parser->at = 0;
 }
 
-bool tree_parse(Tree *tree, Units pattern, unsigned flags, bool only_checking)
+bool pattern_parse(Tree *tree, Units pattern, unsigned flags, bool only_checking)
 {
     tree->unicode = flags & REGEX_EITHER_UNICODE;
     tree->group_count = 1;
@@ -530,7 +530,7 @@ bool regex_parse_flags(Units text, unsigned *flags)
 const char *regex_check(Meter *meter, Units pattern, unsigned flags)
 {
     Tree tree = { .arena.meter = meter };
-    bool valid = tree_parse(&tree, pattern, flags, true);
+    bool valid = pattern_parse(&tree, pattern, flags, true);
     arena_release(&tree.arena);
     return valid ? NULL : tree.error;
 }

@@ -99,13 +99,13 @@ static inline void parser_leave(Parser *parser)
 /* escapes.c */
 
 /* The next character, which exists. */
-uint32_t parse_source_character(Parser *parser);
+uint32_t pattern_source_character(Parser *parser);
 /* Reads any number of decimal digits. The value stops growing at UINT64_MAX. */
-uint64_t parse_decimal(Parser *parser);
+uint64_t pattern_decimal(Parser *parser);
 /* After a backslash. */
-CHECKED bool parse_character_escape(Parser *parser, bool in_class, uint32_t *character);
+CHECKED bool pattern_character_escape(Parser *parser, bool in_class, uint32_t *character);
 /* After the `<`, and through the `>`. */
-CHECKED bool parse_group_name(Parser *parser, Units *name);
+CHECKED bool pattern_group_name(Parser *parser, Units *name);
 
 /* classes.c */
 
@@ -115,6 +115,6 @@ static inline bool is_class_escape(const Parser *parser, int32_t letter)
 }
 
 /* After a backslash. The set may be shared, so it must not be changed. */
-CharSet *parse_class_escape(Parser *parser);
+CharSet *pattern_class_escape(Parser *parser);
 /* After the `[`, and through the `]`. */
-CharSet *parse_class(Parser *parser);
+CharSet *pattern_class(Parser *parser);

@@ -81,7 +81,7 @@ struct Node {
         } reference;
     };
 
-    /* What tree_measure() finds. Lengths are in units. */
+    /* What pattern_measure() finds. Lengths are in units. */
     uint32_t min_length;
     uint32_t max_length;
     /* A match that goes forward through this node has a next unit that `first` admits or, if the node is
@@ -104,8 +104,8 @@ typedef struct Tree {
 } Tree;
 
 /* `tree` starts zeroed but for its arena's meter. With `only_checking`, sets are left unfinished. */
-CHECKED bool tree_parse(Tree *tree, Units pattern, unsigned flags, bool only_checking);
-CHECKED bool tree_measure(Tree *tree);
+CHECKED bool pattern_parse(Tree *tree, Units pattern, unsigned flags, bool only_checking);
+CHECKED bool pattern_measure(Tree *tree);
 
 /* meter_enter(), for a walk over the tree. */
 CHECKED static inline bool tree_enter(Tree *tree)
