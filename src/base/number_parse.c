@@ -180,8 +180,15 @@ size_t number_from_decimal(Meter *meter, const char *text, size_t length, double
 size_t number_from_radix(Meter *meter, const char *text, size_t length, unsigned radix, double *number)
 {
     Limb limbs[1024 / LIMB_BITS + 1]; /* a number that reaches the last one is infinite */
-    size_t count = 0;
     size_t at = 0;
+    limbs[0] = 0;
+    for (unsigned digit; at < MIN(length, 12) && (digit = digit_value((uint8_t)text[at])) < radix; at++)
+        limbs[0] = limbs[0] * radix + digit;
+    if (at < 12) { /* twelve digits of any radix fit in 63 bits */
+        *number = (double)(int64_t)limbs[0];
+        return at;
+    }
+    size_t count = limbs[0] != 0;
     for (unsigned digit; at < length && (digit = digit_value((uint8_t)text[at])) < radix; at++) {
         meter_spend(meter, 4 + count);
         if (count == COUNT_OF(limbs))

@@ -1,4 +1,5 @@
-/* Integers of any size, as a sign and a magnitude. A result that would be too large throws a RangeError. */
+/* Integers of any size, as a sign and a magnitude. A result of more than 2^24 bits, which is about five
+ * million digits, throws a RangeError. */
 #pragma once
 
 #include "runtime/operators.h"
@@ -28,6 +29,10 @@ CHECKED String *bigint_to_string(Vm *vm, const BigInt *bigint, unsigned radix);
 CHECKED Value bigint_binary(Vm *vm, BinaryOperator operation, BigInt *left, BigInt *right);
 CHECKED Value bigint_negate(Vm *vm, BigInt *bigint);
 CHECKED Value bigint_not(Vm *vm, BigInt *bigint);
+
+/* BigInt.asIntN and asUintN. */
+CHECKED Value bigint_wrap_signed(Vm *vm, BigInt *bigint, uint64_t bits);
+CHECKED Value bigint_wrap_unsigned(Vm *vm, BigInt *bigint, uint64_t bits);
 
 /* Negative, zero or positive. `number` is not NaN. */
 int bigint_compare(Vm *vm, const BigInt *left, const BigInt *right);
