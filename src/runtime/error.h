@@ -24,19 +24,33 @@ typedef enum Mistake {
 } Mistake;
 
 enum {
-    MAX_STACK_SITES = 10
+    DEFAULT_STACK_SITES = 10,
+    MAX_STACK_SITES = 200 /* whatever Error.stackTraceLimit says */
 };
 
 typedef struct ErrorObject {
     Object object;
     uint8_t origin, mistake;
     uint8_t site_count;
+    bool hides_sites; /* Error.stackTraceLimit was 0, so the one site is only for the host's report */
     Value culprit; /* the name that is not defined, the receiver that lacks a method, or the value at fault */
-    CodeSite sites[]; /* where it was made, innermost first */
+    Value stack;   /* EMPTY until it is read */
+    CodeSite *sites; /* where it was made, innermost first */
 } ErrorObject;
 
 /* `message` is a string, or EMPTY for none. */
 ErrorObject *error_new(Vm *vm, ErrorType type, Value message);
+/* The same for an error that is made outside any script, on behalf of `site`. */
+ErrorObject *error_new_at(Vm *vm, ErrorType type, Value message, CodeSite site);
+/* An error with no properties. Its stack leaves out the frames up to the call of `above`, if there is one. */
+ErrorObject *error_allocate(Vm *vm, Shape *shape, Value above);
+Intrinsic error_prototype_of(ErrorType type);
+
+/* Records the present stack in place of the error's own. */
+void error_capture(Vm *vm, ErrorObject *error, Value above);
+
+/* Where the script is now. */
+CodeSite current_site(Vm *vm);
 
 /* Also records `vm->throw_site`. */
 Value throw_value(Vm *vm, Value exception);
@@ -51,6 +65,10 @@ Value throw_error(Vm *vm, ErrorType type, const char *format, ...) PRINTF_LIKE(3
 /* Short text for a message's %s, as V8 shows a value there, made without running script. */
 const char *describe_value(Vm *vm, Value value);
 const char *describe_key(Vm *vm, Key key);
+/* The name of the object's constructor, or "Object". */
+const char *describe_class(Vm *vm, Object *object);
+/* A piece of source on one line, less its middle if it is long. */
+const char *describe_source(Vm *vm, Text source);
 
 /* "Method Map.prototype.get called on incompatible receiver …". */
 Value throw_incompatible_receiver(Vm *vm, const char *method, Value receiver) COLD;
@@ -60,6 +78,7 @@ Value throw_incompatible_receiver(Vm *vm, const char *method, Value receiver) CO
 Value throw_not_callable(Vm *vm, Value value, Value receiver, Text subject) COLD;
 Value throw_not_constructor(Vm *vm, Value value, Text subject) COLD;
 Value throw_not_iterable(Vm *vm, Value value, Text subject) COLD;
+Value throw_not_async_iterable(Vm *vm, Value value, Text subject) COLD;
 /* `key` is EMPTY where a pattern is destructured. */
 Value throw_nullish_access(Vm *vm, Value value, Key key, bool writing, Text subject) COLD;
 Value throw_not_defined(Vm *vm, Key name) COLD;
