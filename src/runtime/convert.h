@@ -36,7 +36,15 @@ CHECKED static inline bool to_number(Vm *vm, Value value, double *number)
 }
 
 double string_to_number(Vm *vm, const String *string);
-int32_t double_to_int32(double number);
+int32_t large_double_to_int32(double number);
+
+static inline int32_t double_to_int32(double number)
+{
+    if (likely(__builtin_fabs(number) < 0x1p63))
+        return (int32_t)(uint32_t)(int64_t)number;
+    return large_double_to_int32(number);
+}
+
 CHECKED bool to_int32(Vm *vm, Value value, int32_t *integer);
 CHECKED bool to_uint32(Vm *vm, Value value, uint32_t *integer);
 CHECKED bool to_integer_or_infinity(Vm *vm, Value value, double *integer);
@@ -57,8 +65,14 @@ CHECKED static inline String *to_string(Vm *vm, Value value)
     return likely(is_string(value)) ? flat_string(vm, value) : to_string_slowly(vm, value);
 }
 
+CHECKED Key to_key_slowly(Vm *vm, Value value);
+
 /* ToPropertyKey, or THROWN. */
-CHECKED Key to_key(Vm *vm, Value value);
+CHECKED static inline Key to_key(Vm *vm, Value value)
+{
+    Key key = ready_key(value);
+    return likely(key != EMPTY) ? key : to_key_slowly(vm, value);
+}
 
 /* Wraps a primitive in a Wrapper (object.h). */
 CHECKED Object *to_object(Vm *vm, Value value);

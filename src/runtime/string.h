@@ -9,6 +9,7 @@
  */
 #pragma once
 
+#include "base/units.h"
 #include "base/utf.h"
 #include "runtime/heap.h"
 
@@ -20,7 +21,9 @@ enum {
     STRING_WIDE = 1,
     STRING_INDIRECT = 2,
     STRING_ROPE = 4,
-    STRING_ATOM = 8
+    STRING_ATOM = 8,
+    STRING_KEY = 16,       /* an atom that spells no array index, so that its value is its Key */
+    STRING_APPENDABLE = 32 /* indirect, and the rest of its owner is free for it to grow into */
 };
 
 struct String {
@@ -38,6 +41,7 @@ typedef struct IndirectString {
 /* Flattening turns it into an IndirectString in place. */
 typedef struct Rope {
     String string;
+    uint32_t appends; /* how many ropes lie down its left side, itself included */
     String *left, *right;
 } Rope;
 
@@ -80,6 +84,27 @@ static inline String *string_allocate(Vm *vm, uint32_t length, bool wide)
     return string;
 }
 
+static inline IndirectString *indirect_string_new(Vm *vm, Units units, const void *owner)
+{
+    IndirectString *string = heap_allocate(vm, KIND_STRING, sizeof(IndirectString));
+    string->string.cell.flags = STRING_INDIRECT | (units.wide ? STRING_WIDE : 0);
+    string->string.length = units.length;
+    string->units = units.data;
+    string->owner = owner;
+    return string;
+}
+
+/* Initializes an IndirectString in static memory. */
+#define STATIC_STRING(ascii_literal, extra_flags)                                                            \
+    {                                                                                                        \
+        .string = { .cell = { .kind = KIND_STRING, .flags = CELL_STATIC | STRING_INDIRECT | (extra_flags) }, \
+                    .length = sizeof(ascii_literal) - 1 },                                                   \
+        .units = (ascii_literal)                                                                             \
+    }
+
+/* The RangeError for a string past STRING_MAX_LENGTH. */
+Value throw_string_too_long(Vm *vm) COLD;
+
 /* The atoms of no character, and of each Latin-1 one. */
 extern IndirectString empty_string;
 extern IndirectString character_strings[256];
@@ -92,6 +117,7 @@ static inline String *string_from_unit(Vm *vm, uint16_t unit)
     return likely(unit < 256) ? &character_strings[unit].string : string_from_code_point(vm, unit);
 }
 
+/* A copy, which is Latin-1 if it can be. */
 String *string_from_units(Vm *vm, Units units);
 String *string_from_ascii(Vm *vm, const char *ascii);
 /* Bad bytes become U+FFFD. NULL, having thrown, only if the text is longer than a string can be. */
@@ -99,15 +125,36 @@ String *string_from_utf8(Vm *vm, Text text, LoneSurrogates surrogates);
 /* The text is followed by a NUL, and lives as any block of the meter does. */
 Text string_to_utf8(Vm *vm, const String *string, LoneSurrogates surrogates);
 
+/* A long slice shares the units of `string`, and so keeps them all alive. */
 String *string_slice(Vm *vm, String *string, uint32_t start, uint32_t end);
 /* Takes and gives values, as ropes are welcome. Throws if the result would be too long. */
 CHECKED Value string_concat(Vm *vm, Value left, Value right);
 /* Joins ToString of each value, and may overwrite them. */
 CHECKED Value string_concat_values(Vm *vm, Value *values, uint32_t count);
 
-uint32_t string_hash(Vm *vm, String *string);
-/* These two take ropes too. The order is by code units: negative, zero or positive. */
-bool string_equals(Vm *vm, String *left, String *right);
+/* Without white space and line terminators at one end. */
+Units units_trim_start(Vm *vm, Units units);
+Units units_trim_end(Vm *vm, Units units);
+
+uint32_t string_hash_slowly(Vm *vm, String *string);
+bool string_equals_slowly(Vm *vm, String *left, String *right);
+
+/* These three take ropes too. */
+static inline uint32_t string_hash(Vm *vm, String *string)
+{
+    return likely(string->hash) ? string->hash : string_hash_slowly(vm, string);
+}
+
+static inline bool string_equals(Vm *vm, String *left, String *right)
+{
+    if (left == right)
+        return true;
+    if (left->length != right->length || (left->cell.flags & right->cell.flags & STRING_ATOM))
+        return false;
+    return string_equals_slowly(vm, left, right);
+}
+
+/* By code units: negative, zero or positive. */
 int string_compare(Vm *vm, String *left, String *right);
 bool string_equals_ascii(const String *string, const char *ascii);
 /* The first index, from `start` on, or -1. */
@@ -122,8 +169,11 @@ typedef struct StringBuilder {
     bool wide, too_long;
 } StringBuilder;
 
+/* Optional: makes room for `extra` more units, wide ones if `wide`. */
+void builder_reserve(StringBuilder *builder, size_t extra, bool wide);
 void builder_append_units(StringBuilder *builder, Units units);
 void builder_append_string(StringBuilder *builder, const String *string);
 void builder_append_ascii(StringBuilder *builder, const char *ascii);
 void builder_append_code_point(StringBuilder *builder, uint32_t code_point);
+/* The result is flat. */
 CHECKED Value builder_finish(StringBuilder *builder);
