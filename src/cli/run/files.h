@@ -1,0 +1,17 @@
+/* Reads the files that the command line names. The path "-" is standard input.
+ *
+ * Each function returns false if the file can't be used, having added to `problem` a message that names it.
+ */
+#pragma once
+
+#include "cli/bytes.h"
+
+enum {
+    MAX_FILE_BYTES = 1 << 30
+};
+
+/* Reads UTF-8 text into the empty `contents`, without its byte-order mark. */
+bool read_text_file(const char *path, Bytes *contents, Bytes *problem);
+
+/* Checks that the `contents` read from `path` are JSON. */
+bool check_json_file(const char *path, cordon_text contents, Bytes *problem);

@@ -1,0 +1,354 @@
+#include "cli/worker/scheduler.h"
+
+#include "cli/outcome.h"
+
+#include <inttypes.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <time.h>
+
+enum {
+    SLICE_US = 500
+};
+
+struct Job {
+    Entry entry;
+    cordon_run *run;
+    Bytes borrowed;
+    uint64_t due_us, deadline_us;
+    size_t heap_index;
+    JobQueue *queue; /* NULL while it waits */
+    Job *previous, *next;
+    uint64_t charged_bytes;
+    uint64_t calls_in_flight;
+    bool aborted;
+    bool evicted; /* killed to keep the budget */
+    char id[];
+};
+
+static uint64_t time_after(uint64_t now_us, uint64_t wait_us)
+{
+    return wait_us > UINT64_MAX - now_us ? UINT64_MAX : now_us + wait_us;
+}
+
+void scheduler_tick(Scheduler *scheduler)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    scheduler->now_us = (uint64_t)now.tv_sec * 1000000 + (uint64_t)now.tv_nsec / 1000;
+}
+
+/* ---- The heap and the queues ---- */
+
+static size_t job_count(const Scheduler *scheduler)
+{
+    return BYTES_COUNT(scheduler->heap, Job *);
+}
+
+static Job *job_at(const Scheduler *scheduler, size_t index)
+{
+    return BYTES_ITEMS(scheduler->heap, Job *)[index];
+}
+
+static void place(Scheduler *scheduler, Job *job, size_t index)
+{
+    BYTES_ITEMS(scheduler->heap, Job *)[index] = job;
+    job->heap_index = index;
+}
+
+static void set_due(Scheduler *scheduler, Job *job, uint64_t due_us)
+{
+    size_t index = job->heap_index, count = job_count(scheduler);
+    for (; index && job_at(scheduler, (index - 1) / 2)->due_us > due_us; index = (index - 1) / 2)
+        place(scheduler, job_at(scheduler, (index - 1) / 2), index);
+    for (size_t child; (child = 2 * index + 1) < count; index = child) {
+        child += child + 1 < count && job_at(scheduler, child + 1)->due_us < job_at(scheduler, child)->due_us;
+        if (job_at(scheduler, child)->due_us >= due_us)
+            break;
+        place(scheduler, job_at(scheduler, child), index);
+    }
+    job->due_us = due_us;
+    place(scheduler, job, index);
+}
+
+static void heap_remove(Scheduler *scheduler, const Job *job)
+{
+    Job *last = job_at(scheduler, job_count(scheduler) - 1);
+    scheduler->heap.length -= sizeof(Job *);
+    if (last != job) {
+        last->heap_index = job->heap_index;
+        set_due(scheduler, last, last->due_us);
+    }
+}
+
+static void enqueue(JobQueue *queue, Job *job)
+{
+    job->queue = queue;
+    job->previous = queue->last;
+    job->next = NULL;
+    *(queue->last ? &queue->last->next : &queue->first) = job;
+    queue->last = job;
+}
+
+/* Takes the job off its queue, if it is on one, and its bytes off the account. */
+static void withdraw(Scheduler *scheduler, Job *job)
+{
+    *(job->queue == &scheduler->held ? &scheduler->held_bytes : &scheduler->running_bytes) -=
+        job->charged_bytes;
+    job->charged_bytes = 0;
+    if (!job->queue)
+        return;
+    *(job->previous ? &job->previous->next : &job->queue->first) = job->next;
+    *(job->next ? &job->next->previous : &job->queue->last) = job->previous;
+    job->queue = NULL;
+}
+
+/* ---- Messages to the host ---- */
+
+static inline Bytes *begin_message(Output *output, const char *opening, cordon_text id)
+{
+    bytes_add_string(&output->buffer, opening);
+    bytes_add_text(&output->buffer, id);
+    return &output->buffer;
+}
+
+void send_done(Output *output, cordon_text id, const cordon_outcome *outcome)
+{
+    Bytes *out = begin_message(output, "{\"type\":\"done\",\"id\":", id);
+    bytes_add_string(out, ",");
+    write_outcome_members(out, outcome);
+    bytes_add_string(out, "}\n");
+}
+
+static void send_event(Output *output, Job *job, const cordon_event *event)
+{
+    Bytes *out;
+    if (event->type == CORDON_EVENT_LOG) {
+        out = begin_message(output, "{\"type\":\"log\",\"id\":", job->entry.name);
+        bytes_add_string(out, ",");
+        write_log_members(out, event);
+    } else if (event->type == CORDON_EVENT_CALL) {
+        job->calls_in_flight++;
+        out = begin_message(output, "{\"type\":\"call\",\"id\":", job->entry.name);
+        bytes_add_string(out, ",\"call\":");
+        bytes_add_number(out, event->call);
+        bytes_add_string(out, ",\"name\":");
+        bytes_add_quoted(out, event->name);
+        bytes_add_string(out, ",\"args\":");
+        bytes_add_text(out, event->text);
+    } else {
+        job->calls_in_flight--;
+        out = begin_message(output, "{\"type\":\"cancel\",\"id\":", job->entry.name);
+        bytes_add_string(out, ",\"call\":");
+        bytes_add_number(out, event->call);
+    }
+    bytes_add_string(out, "}\n");
+}
+
+/* The engine saw a kill. The host is told the cause. */
+static void send_eviction(Scheduler *scheduler, const Job *job, cordon_outcome outcome)
+{
+    Bytes message = { 0 };
+    bytes_add_format(&message,
+                     "The run was stopped to keep the worker within its memory budget of %" PRIu64 " bytes",
+                     scheduler->budget);
+    outcome.error = failed_outcome(CORDON_ERROR_MEMORY, bytes_text(&message)).error;
+    send_done(scheduler->output, job->entry.name, &outcome);
+    bytes_free(&message);
+}
+
+/* ---- Stepping ---- */
+
+static void job_free(void *record)
+{
+    Job *job = record;
+    cordon_free(job->run);
+    free(job->borrowed.data);
+    free(job);
+}
+
+static void finish(Scheduler *scheduler, Job *job)
+{
+    const cordon_outcome *outcome = cordon_get_outcome(job->run);
+    if (job->evicted && !outcome->ok && outcome->error.kind == CORDON_ERROR_KILLED)
+        send_eviction(scheduler, job, *outcome);
+    else
+        send_done(scheduler->output, job->entry.name, outcome);
+    heap_remove(scheduler, job);
+    table_remove(&scheduler->by_id, &job->entry);
+    Bytes borrowed = job->borrowed;
+    job->borrowed.data = NULL;
+    job_free(job);
+    if (borrowed.data)
+        input_take_back(scheduler->input, borrowed);
+}
+
+static uint64_t bytes_held_by(const Job *job)
+{
+    return cordon_memory_bytes(job->run) + job->borrowed.length;
+}
+
+static void step(Scheduler *scheduler, Job *job)
+{
+    withdraw(scheduler, job);
+    cordon_status status = cordon_step(job->run, SLICE_US);
+    for (cordon_event event; cordon_next_event(job->run, &event);)
+        send_event(scheduler->output, job, &event);
+    scheduler_tick(scheduler);
+    if (status == CORDON_DONE) {
+        finish(scheduler, job);
+        return;
+    }
+    job->charged_bytes = job->evicted ? 0 : bytes_held_by(job);
+    scheduler->running_bytes += job->charged_bytes;
+
+    if (status == CORDON_WAITING && scheduler->draining && job->calls_in_flight && !job->aborted) {
+        cordon_abort(job->run, cordon_string("The worker's input closed"));
+        job->aborted = true;
+        status = CORDON_PAUSED;
+    }
+    if (status == CORDON_PAUSED) {
+        enqueue(&scheduler->busy, job);
+        set_due(scheduler, job, job->deadline_us);
+    } else {
+        set_due(scheduler, job, time_after(scheduler->now_us, cordon_wait_us(job->run)));
+    }
+}
+
+static void evict(Scheduler *scheduler, Job *job)
+{
+    job->evicted = true;
+    cordon_kill(job->run);
+    step(scheduler, job);
+}
+
+static Job *largest_running(const Scheduler *scheduler)
+{
+    Job *largest = NULL;
+    for (size_t i = 0; i < job_count(scheduler); i++) {
+        Job *job = job_at(scheduler, i);
+        if (job->queue != &scheduler->held && (!largest || job->charged_bytes > largest->charged_bytes))
+            largest = job;
+    }
+    return largest;
+}
+
+static void step_within_budget(Scheduler *scheduler, Job *job)
+{
+    step(scheduler, job);
+    while (scheduler->running_bytes + scheduler->held_bytes > scheduler->budget)
+        evict(scheduler, largest_running(scheduler));
+}
+
+/* The last quarter of the budget is headroom: half for running ones to grow into, half for held ones. */
+static bool has_room(const Scheduler *scheduler)
+{
+    return scheduler->running_bytes <= scheduler->budget / 4 * 3;
+}
+
+static void hold(Scheduler *scheduler, Job *job)
+{
+    uint64_t bytes = bytes_held_by(job);
+    uint64_t held = scheduler->held_bytes + bytes;
+    if (held > scheduler->budget / 8 || scheduler->running_bytes + held > scheduler->budget) {
+        evict(scheduler, job);
+        return;
+    }
+    job->charged_bytes = bytes;
+    scheduler->held_bytes = held;
+    enqueue(&scheduler->held, job);
+    set_due(scheduler, job, job->deadline_us);
+}
+
+void scheduler_add(Scheduler *scheduler, cordon_text id, cordon_run *run, uint64_t timeout_ms, Bytes borrowed)
+{
+    Job *job = must_have(malloc(sizeof *job + id.length));
+    *job =
+        (Job){ .run = run, .borrowed = borrowed, .due_us = UINT64_MAX, .heap_index = job_count(scheduler) };
+    job->entry.name = (cordon_text){ memcpy(job->id, id.data, id.length), id.length };
+    /* Read after the run's own start, so that this deadline is never the earlier of the two. */
+    scheduler_tick(scheduler);
+    job->deadline_us =
+        time_after(scheduler->now_us, timeout_ms < UINT64_MAX / 1000 ? timeout_ms * 1000 + 1 : UINT64_MAX);
+    table_add(&scheduler->by_id, &job->entry);
+    bytes_add(&scheduler->heap, &job, sizeof(Job *));
+    if (has_room(scheduler) && !scheduler->held.first)
+        step_within_budget(scheduler, job);
+    else
+        hold(scheduler, job);
+}
+
+Job *scheduler_find(const Scheduler *scheduler, cordon_text id)
+{
+    return table_find(&scheduler->by_id, id);
+}
+
+void scheduler_answer(Scheduler *scheduler, Job *job, bool (*answer)(cordon_run *, uint64_t, cordon_text),
+                      uint64_t call, cordon_text json)
+{
+    if (!answer(job->run, call, json))
+        return;
+    job->calls_in_flight--;
+    /* A busy run keeps its place in the queue, unless the answer has made it large enough to matter. */
+    if (!job->queue || bytes_held_by(job) > job->charged_bytes + scheduler->budget / 64)
+        step_within_budget(scheduler, job);
+}
+
+void scheduler_abort(Scheduler *scheduler, Job *job, cordon_text reason)
+{
+    cordon_abort(job->run, reason);
+    job->aborted = true;
+    step_within_budget(scheduler, job);
+}
+
+void scheduler_kill(Scheduler *scheduler, Job *job)
+{
+    cordon_kill(job->run);
+    step_within_budget(scheduler, job);
+}
+
+static Job *next_due(const Scheduler *scheduler)
+{
+    if (job_count(scheduler) && job_at(scheduler, 0)->due_us <= scheduler->now_us)
+        return job_at(scheduler, 0);
+    return has_room(scheduler) ? scheduler->held.first : NULL;
+}
+
+bool scheduler_step_due(Scheduler *scheduler)
+{
+    Job *job = next_due(scheduler);
+    if (job)
+        step_within_budget(scheduler, job);
+    return job != NULL;
+}
+
+void scheduler_step_busy(Scheduler *scheduler)
+{
+    if (scheduler->busy.first)
+        step_within_budget(scheduler, scheduler->busy.first);
+}
+
+int scheduler_idle_ms(const Scheduler *scheduler)
+{
+    if (job_count(scheduler) == 0)
+        return -1;
+    if (scheduler->busy.first || next_due(scheduler))
+        return 0;
+    uint64_t wait_ms = (job_at(scheduler, 0)->due_us - scheduler->now_us - 1) / 1000 + 1;
+    return wait_ms < INT_MAX ? (int)wait_ms : INT_MAX;
+}
+
+/* Each run is aborted at its next step, so those that wait are given one. */
+void scheduler_drain(Scheduler *scheduler)
+{
+    scheduler->draining = true;
+    for (size_t i = 0; i < job_count(scheduler); i++)
+        if (!job_at(scheduler, i)->queue)
+            enqueue(&scheduler->busy, job_at(scheduler, i));
+}
+
+void scheduler_free(Scheduler *scheduler)
+{
+    table_free(&scheduler->by_id, job_free);
+    bytes_free(&scheduler->heap);
+}

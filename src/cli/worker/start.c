@@ -1,0 +1,203 @@
+#include "cli/worker/start.h"
+
+#include "cli/settings.h"
+
+/* A walk over the array or object that is one member of the message. */
+typedef struct Walk {
+    cordon_json_reader reader;
+    const char *name;
+    cordon_text key; /* in an object */
+    cordon_json_token value;
+} Walk;
+
+static bool walk_open(Walk *walk, cordon_json_token member, cordon_json_type type, const char *name,
+                      Bytes *problem)
+{
+    if (member.type != type)
+        return member_must_be(problem, cordon_string(name),
+                              type == CORDON_JSON_ARRAY ? "an array" : "an object");
+    walk->name = name;
+    cordon_json_open(&walk->reader, member.text);
+    cordon_json_next(&walk->reader);
+    return true;
+}
+
+static bool walk_next(Walk *walk)
+{
+    walk->value = cordon_json_next_whole(&walk->reader);
+    if (walk->value.type == CORDON_JSON_KEY) {
+        walk->key = unquote_in_place(walk->value);
+        walk->value = cordon_json_next_whole(&walk->reader);
+    }
+    return walk->reader.depth && !walk->reader.error;
+}
+
+static bool walk_close(const Walk *walk, Bytes *problem)
+{
+    if (walk->reader.error)
+        bytes_add_format(problem, "\"%s\" is not valid JSON: %s", walk->name, walk->reader.error);
+    return !walk->reader.error;
+}
+
+static uint64_t *find_limit(cordon_limits *limits, cordon_text name)
+{
+    static const struct {
+        const char *name;
+        size_t field;
+    } rows[] = {
+        { "timeoutMs", offsetof(cordon_limits, timeout_ms) },
+        { "memoryBytes", offsetof(cordon_limits, memory_bytes) },
+        { "maxCalls", offsetof(cordon_limits, max_calls) },
+        { "logBytes", offsetof(cordon_limits, log_bytes) },
+        { "computeMs", offsetof(cordon_limits, compute_ms) },
+        { "resultBytes", offsetof(cordon_limits, result_bytes) },
+    };
+    for (size_t i = 0; i < COUNT_OF(rows); i++)
+        if (text_is(name, rows[i].name))
+            return (uint64_t *)(void *)((char *)limits + rows[i].field);
+    return NULL;
+}
+
+/* An unknown name is refused, since a misspelt limit would otherwise be no limit. */
+static bool read_limits(cordon_json_token member, cordon_limits *limits, Bytes *problem)
+{
+    Walk walk;
+    if (!walk_open(&walk, member, CORDON_JSON_OBJECT, "limits", problem))
+        return false;
+    while (walk_next(&walk)) {
+        uint64_t *limit = find_limit(limits, walk.key);
+        if (!limit) {
+            add_name(problem, walk.key);
+            bytes_add_string(problem,
+                             " is not a limit; they are timeoutMs, computeMs, memoryBytes, maxCalls, "
+                             "resultBytes and logBytes");
+            return false;
+        }
+        if (walk.value.type != CORDON_JSON_NULL && !read_count(walk.value, walk.key, limit, problem))
+            return false;
+    }
+    return walk_close(&walk, problem);
+}
+
+static bool read_globals(Starter *starter, cordon_json_token member, cordon_options *options, Bytes *problem)
+{
+    Walk walk;
+    if (!walk_open(&walk, member, CORDON_JSON_OBJECT, "globals", problem))
+        return false;
+    starter->globals.length = 0;
+    while (walk_next(&walk)) {
+        cordon_global global = { walk.key, walk.value.text };
+        bytes_add(&starter->globals, &global, sizeof global);
+    }
+    options->globals = BYTES_ITEMS(starter->globals, cordon_global);
+    options->global_count = BYTES_COUNT(starter->globals, cordon_global);
+    return walk_close(&walk, problem);
+}
+
+/* Adds the parts to the starter's, and counts them in `function`. */
+static bool read_parts(Starter *starter, cordon_json_token list, cordon_function *function, Bytes *problem)
+{
+    Walk walk;
+    if (list.type == CORDON_JSON_ARRAY && walk_open(&walk, list, CORDON_JSON_ARRAY, "functions", problem)) {
+        for (; walk_next(&walk) && walk.value.type == CORDON_JSON_STRING; function->part_count++) {
+            cordon_text part = unquote_in_place(walk.value);
+            bytes_add(&starter->parts, &part, sizeof part);
+        }
+        if (walk.value.type == CORDON_JSON_ARRAY_END && function->part_count)
+            return true;
+    }
+    return member_must_be(problem, cordon_string("functions"),
+                          "an array of names, each a string or an array of strings");
+}
+
+static bool read_functions(Starter *starter, cordon_json_token member, cordon_options *options,
+                           Bytes *problem)
+{
+    Walk walk;
+    if (!walk_open(&walk, member, CORDON_JSON_ARRAY, "functions", problem))
+        return false;
+    starter->functions.length = starter->parts.length = 0;
+    while (walk_next(&walk)) {
+        cordon_function function = { 0 };
+        if (walk.value.type == CORDON_JSON_STRING)
+            function.name = unquote_in_place(walk.value);
+        else if (!read_parts(starter, walk.value, &function, problem))
+            return false;
+        bytes_add(&starter->functions, &function, sizeof function);
+    }
+    /* The parts have stopped moving only now. */
+    cordon_function *functions = BYTES_ITEMS(starter->functions, cordon_function);
+    options->functions = functions;
+    options->function_count = BYTES_COUNT(starter->functions, cordon_function);
+    for (size_t i = 0, first = 0; i < options->function_count; first += functions[i++].part_count)
+        if (functions[i].part_count)
+            functions[i].parts = BYTES_ITEMS(starter->parts, cordon_text) + first;
+    return walk_close(&walk, problem);
+}
+
+static bool read_modules(Starter *starter, cordon_json_token member, cordon_options *options, Bytes *problem)
+{
+    Walk walk;
+    if (!walk_open(&walk, member, CORDON_JSON_ARRAY, "modules", problem))
+        return false;
+    starter->chosen_modules.length = 0;
+    while (walk_next(&walk)) {
+        if (walk.value.type != CORDON_JSON_STRING)
+            return member_must_be(problem, cordon_string("modules"), "an array of strings");
+        cordon_text name = unquote_in_place(walk.value);
+        cordon_module *module = registry_find(&starter->modules, name);
+        if (!module) {
+            bytes_add_string(problem, "No module is registered as ");
+            add_name(problem, name);
+            return false;
+        }
+        bytes_add(&starter->chosen_modules, &module, sizeof(cordon_module *));
+    }
+    options->modules = BYTES_ITEMS(starter->chosen_modules, cordon_module *);
+    options->module_count = BYTES_COUNT(starter->chosen_modules, cordon_module *);
+    return walk_close(&walk, problem);
+}
+
+static bool read_choices(const Message *message, cordon_options *options, Bytes *problem)
+{
+    if (!read_language(message, &options->language, problem))
+        return false;
+    cordon_json_token result = message->result;
+    if (is_present(result) &&
+        (result.type != CORDON_JSON_STRING || !parse_result_mode(unquote_in_place(result), &options->result)))
+        return member_must_be(problem, cordon_string("result"), "\"value\" or \"output\"");
+    if (message->bigIntegers.type == CORDON_JSON_FALSE)
+        options->big_integers = false;
+    else if (is_present(message->bigIntegers) && message->bigIntegers.type != CORDON_JSON_TRUE)
+        return member_must_be(problem, cordon_string("bigIntegers"), "true or false");
+    return (!is_present(message->timeZone) ||
+            read_string(message->timeZone, "timeZone", &options->time_zone, problem)) &&
+           (!is_present(message->locale) ||
+            read_string(message->locale, "locale", &options->locale, problem));
+}
+
+bool starter_read(Starter *starter, const Message *message, cordon_options *options, Bytes *problem)
+{
+    if (message->unknown.data) {
+        add_name(problem, message->unknown);
+        bytes_add_string(problem, " is not a member of \"start\"");
+        return false;
+    }
+    *options = starter->defaults;
+    return read_string(message->code, "code", &options->code, problem) &&
+           read_choices(message, options, problem) &&
+           (!is_present(message->limits) || read_limits(message->limits, &options->limits, problem)) &&
+           (!is_present(message->globals) || read_globals(starter, message->globals, options, problem)) &&
+           (!is_present(message->functions) ||
+            read_functions(starter, message->functions, options, problem)) &&
+           (!is_present(message->modules) || read_modules(starter, message->modules, options, problem));
+}
+
+void starter_free(Starter *starter)
+{
+    registry_free(&starter->modules);
+    bytes_free(&starter->globals);
+    bytes_free(&starter->functions);
+    bytes_free(&starter->parts);
+    bytes_free(&starter->chosen_modules);
+}
