@@ -1,0 +1,1 @@
+async () => await echo({ id: 7 })
