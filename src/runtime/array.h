@@ -30,6 +30,14 @@ static inline Array *as_array(Value value)
     return (Array *)as_object(value);
 }
 
+/* The vector of an array whose elements are not in its own cell. After array_drop_front(), the place before the
+ * first element holds, as an integer, how many places are vacant; no vector's header looks like one. */
+static inline Vector *array_vector(const Array *array)
+{
+    Value before = array->elements[-1];
+    return (Vector *)(array->elements - (is_int(before) ? as_int(before) : 0)) - 1;
+}
+
 static inline Shape *array_shape(Vm *vm)
 {
     return instance_shape(vm, INTRINSIC_ARRAY_PROTOTYPE, KIND_ARRAY);
@@ -44,15 +52,20 @@ Array *array_from_values(Vm *vm, const Value *values, uint32_t count);
 /* ArrayCreate: all holes, and a RangeError past 2^32 − 1. Room is made only for a moderate length. */
 CHECKED Array *array_create(Vm *vm, Shape *shape, int64_t length);
 
-/* Whether an array's elements are exactly `elements[0 .. length)`, where a hole is absent from its prototypes
- * too, and can be written, added and removed at will. It says nothing of named properties, such as
- * `constructor`. */
-static inline bool array_is_dense(const Vm *vm, const Array *array)
+/* Whether an array's elements can be written, added and removed at will, and a hole is absent from its prototypes
+ * too. It says nothing of named properties, such as `constructor`. */
+static inline bool array_takes_stores(const Vm *vm, const Array *array)
 {
     const Shape *shape = array->object.shape;
-    return !(array->object.cell.flags & ARRAY_SPARSE) && array->length <= array->capacity && !shape->lazy &&
+    return !(array->object.cell.flags & ARRAY_SPARSE) && !shape->lazy &&
            shape->prototype == vm->intrinsics[INTRINSIC_ARRAY_PROTOTYPE] &&
            is_unmodified(vm, GUARD_INDEXED_PROTOTYPE);
+}
+
+/* Whether, on top of that, its elements are exactly `elements[0 .. length)`. */
+static inline bool array_is_dense(const Vm *vm, const Array *array)
+{
+    return array->length <= array->capacity && array_takes_stores(vm, array);
 }
 
 /* The value as a dense array, or NULL. */
@@ -77,6 +90,9 @@ static inline void array_push(Vm *vm, Array *array, Value value)
 void array_truncate(Vm *vm, Array *array, uint32_t length);
 /* Removes the first `count` elements, at least one and at most `capacity`, without moving the others. */
 void array_drop_front(Vm *vm, Array *array, uint32_t count);
+
+/* Stores an element if `object` is an array that can take it in its vector, and says whether it did. */
+bool array_try_store(Vm *vm, Object *object, int64_t index, Value value);
 
 /* IsArray, which sees through proxies. */
 CHECKED Answer is_array(Vm *vm, Value value);

@@ -38,10 +38,18 @@ struct Frame {
     uint32_t flags;
 };
 
+static inline Closure *frame_closure(const Frame *frame)
+{
+    return (Closure *)as_object(frame->registers[REGISTER_CALLEE]);
+}
+
 /* Room above `top` that is always there, so that short calls from native code need no check. */
 enum {
     CALL_HEADROOM = 8
 };
+
+/* Makes sure of one more frame, and of registers up to `top`. Throws if the stack is full. */
+CHECKED bool stacks_extend(Vm *vm, const Value *top);
 
 /* Calls base[0] with the receiver base[1] and the arguments after it. `base` is the current frame's `top`. */
 CHECKED Value call_in_place(Vm *vm, Value *base, uint32_t count);

@@ -79,6 +79,9 @@ typedef struct Closure {
     Value captures[];
 } Closure;
 
+/* The shape of a new closure over code with these CODE_ flags. */
+Shape *closure_shape(Vm *vm, unsigned code_flags);
+
 /* SetFunctionName's text for a key. `accessor` is METHOD_GETTER, METHOD_SETTER or 0. */
 CHECKED Value function_name_from_key(Vm *vm, Key key, unsigned accessor);
 

@@ -55,6 +55,9 @@ void heap_shrink(Vm *vm, void *cell, size_t size);
 
 void heap_collect(Vm *vm);
 
+/* Says that about this many bytes will be allocated and kept, so that collecting before then would be in vain. */
+void heap_expect(Vm *vm, size_t size);
+
 /* While weak tables are swept: whether the cell survives this collection. */
 bool heap_is_live(const void *cell);
 

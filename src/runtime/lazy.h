@@ -12,9 +12,14 @@ struct Laziness {
     void (*make_all)(Vm *vm, Object *object);
     /* Whether new properties may be added while the object is lazy. make_all() then keeps them last. */
     bool allows_additions;
+    /* Whether all objects of one lazy shape have the same keys, so that a cache may remember that one is absent. */
+    bool uniform;
 };
 
 void lazy_add(Vm *vm, Object *object, Key key, Value value, uint8_t attributes);
+
+/* For make_all(): gives the object `shape`, and EMPTY slots for its properties, in place of those it had. */
+void object_reshape(Vm *vm, Object *object, Shape *shape);
 
 /* Needed only before reading a shape or an array's elements directly. */
 static inline void object_materialize(Vm *vm, Object *object)

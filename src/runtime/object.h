@@ -159,7 +159,7 @@ CHECKED Answer object_delete(Vm *vm, Object *object, Key key);
 /* Appends Keys, which key_to_value() makes fit for a script. */
 CHECKED bool object_own_keys(Vm *vm, Object *object, ValueList *keys);
 
-/* An exotic object's departures from the ordinary methods. A NULL member is ordinary, and an ordinary `has`,
+/* An exotic object's departures from the ordinary methods. A NULL member is ordinary, but the keyed methods need `get_own`. An ordinary `has`,
  * `get` or `set` goes through `get_own` and `define`. */
 struct Exotic {
     /* The keys that the five keyed methods are for; all, if NULL. It runs no script, and its answer for a key
@@ -208,6 +208,13 @@ CHECKED bool object_set(Vm *vm, Object *object, Key key, Value value);
 CHECKED bool define_or_throw(Vm *vm, Object *object, Key key, const Descriptor *descriptor);
 CHECKED bool create_data_property(Vm *vm, Object *object, Key key, Value value);
 CHECKED bool delete_or_throw(Vm *vm, Object *object, Key key);
+
+/* PutValue: takes any base, and if `strict` throws when it refuses. */
+CHECKED bool value_set(Vm *vm, Value base, Key key, Value value, bool strict);
+/* Says why a store was refused. */
+Value throw_refused_store(Vm *vm, Value base, Key key) COLD;
+/* The shape of a wrapper of this primitive, which is not null or undefined. */
+Shape *primitive_shape(Vm *vm, Value primitive);
 
 CHECKED Answer object_has_own(Vm *vm, Object *object, Key key);
 CHECKED bool length_of_array_like(Vm *vm, Object *object, int64_t *length);

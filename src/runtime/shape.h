@@ -47,6 +47,7 @@ enum {
      * Object.entries() gives. */
     SHAPE_IRREGULAR = 16,
     SHAPE_RESTRICTED = 32, /* some property is not writable or not configurable */
+    SHAPE_HAS_ENUMERABLE = 64,
 };
 
 typedef struct Exotic Exotic;
@@ -79,6 +80,24 @@ Shape *shape_root(Vm *vm, CellKind kind, Object *prototype, const Exotic *exotic
 /* The shared shape that has one more property. `shape` is shared and has fewer than MAX_SHARED_PROPERTIES,
  * and `key` is no index and not among them. */
 Shape *shape_extend(Vm *vm, Shape *shape, Key key, uint8_t attributes);
+
+/* The same shape, but that it can't be extended. `shape` is shared. */
+Shape *shape_close(Vm *vm, Shape *shape);
+
+/* Another shape that uses the same table, and that no cache knows. */
+Shape *shape_clone(Vm *vm, const Shape *original);
+
+/* A unique shape with the same properties in the same slots, and a table of its own. */
+Shape *shape_copy_unique(Vm *vm, const Shape *shape);
+
+/* A unique shape without properties. */
+Shape *shape_new_unique(Vm *vm, CellKind kind, Object *prototype);
+
+/* Adds a last entry to a unique shape, in place. */
+void shape_append(Vm *vm, Shape *shape, Key key, uint8_t attributes);
+
+/* Changes an entry of a unique shape, in place. */
+void shape_set_attributes(Shape *shape, uint32_t slot, uint8_t attributes);
 
 int32_t shape_find_hashed(const Shape *shape, Key key);
 

@@ -81,12 +81,16 @@ typedef struct Chunk Chunk;
 typedef struct Block Block;
 typedef struct Span Span;
 
+enum { SPAN_CLASSES = 5 };
+
 typedef struct Heap {
     char *next, *limit; /* zeroed and ready */
     char *span_end;     /* from `limit` to here is free, but not yet zeroed */
-    Span *spans[2];     /* other free spans: short ones and long ones */
+    Span *spans[SPAN_CLASSES]; /* the other free spans, by size */
     Chunk *chunks;
     Block *large_cells, *outside;
+    void *workspace; /* the collector's, while it runs */
+    size_t workspace_size;
     size_t chunk_count, large_count;
     size_t charged, peak, cap; /* bytes */
     size_t outside_bytes, live_bytes;

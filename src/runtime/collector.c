@@ -1,0 +1,577 @@
+/* Mark and sweep.
+ *
+ * Marks live in a bitmap beside each chunk, and cover a cell's whole extent, so sweeping reads no cell: each run of
+ * clear bits is a free span. The commonest kinds are traced precisely. The stacks, the Vm and all other cells are
+ * scanned: a word counts if it points into a cell, which is found through a table of the heap's regions and a
+ * walk of the chunk that is made at most once a collection.
+ *
+ * Tracing must cope with a cell whose members are still zero. The mark stack has a fixed size: when it is full a
+ * cell is marked, and its chunk is searched again later. A collection polls like any other loop.
+ */
+#include "runtime/array.h"
+#include "runtime/call.h"
+#include "runtime/heap_layout.h"
+#include "runtime/routine.h"
+
+enum {
+    MARK_STACK_CAPACITY = 48 * 1024,
+    WORDS_PER_TURN = 512,
+    FUEL_PER_CELL = 32,
+    LARGE_REGION = 1, /* in a region's address: it is a Block */
+};
+
+/* A marked cell to trace. Long rows of values are taken a piece at a time, from `resume_at`. */
+typedef struct Work {
+    Cell *cell;
+    size_t resume_at;
+} Work;
+
+typedef struct Collector {
+    Vm *vm;
+    Work *stack;
+    size_t depth;
+    bool overflowed;
+    bool saw_ephemerons;
+    uintptr_t *regions; /* open-addressed, by the CHUNK_SIZE windows that each overlaps */
+    size_t region_mask;
+    uintptr_t lowest, highest;
+} Collector;
+
+static bool bit_is_set(const uint64_t *bitmap, size_t bit)
+{
+    return (bitmap[bit / 64] >> (bit % 64)) & 1;
+}
+
+static void set_many_bits(uint64_t *bitmap, size_t first, size_t count)
+{
+    for (size_t end = first + count; first < end;) {
+        size_t run = MIN(end - first, 64 - first % 64);
+        bitmap[first / 64] |= (UINT64_MAX >> (64 - run)) << (first % 64);
+        first += run;
+    }
+}
+
+/* The first bit from `bit` on that has the wanted state, or CHUNK_GRANULES. */
+static size_t next_bit(const uint64_t *bitmap, size_t bit, bool wanted)
+{
+    while (bit < CHUNK_GRANULES) {
+        uint64_t word = (wanted ? bitmap[bit / 64] : ~bitmap[bit / 64]) >> (bit % 64);
+        if (word)
+            return bit + (size_t)__builtin_ctzll(word);
+        bit = (bit | 63) + 1;
+    }
+    return CHUNK_GRANULES;
+}
+
+bool heap_is_live(const void *cell)
+{
+    const Cell *header = cell;
+    if (header->flags & CELL_STATIC)
+        return true;
+    return header->granules ? bit_is_set(chunk_of(cell)->marks, granule_of(cell)) : block_of(cell)->marked;
+}
+
+/* ---- Marking ---- */
+
+static bool is_leaf(const Cell *cell)
+{
+    if (cell->kind == KIND_STRING)
+        return !(cell->flags & (STRING_INDIRECT | STRING_ROPE));
+    return cell->kind == KIND_BYTES || cell->kind == KIND_BIGINT;
+}
+
+static COLD void postpone(Collector *collector, Cell *cell)
+{
+    collector->overflowed = true;
+    if (cell->granules)
+        chunk_of(cell)->overflowed = true;
+    else
+        block_of(cell)->overflowed = true;
+}
+
+static ALWAYS_INLINE void mark(Collector *collector, const void *pointer)
+{
+    Cell *cell = (Cell *)pointer;
+    if (!cell || (cell->flags & CELL_STATIC))
+        return;
+    assert(cell->kind != KIND_FREE);
+    size_t granules = cell->granules;
+    if (likely(granules)) {
+        uint64_t *marks = chunk_of(cell)->marks;
+        size_t first = granule_of(cell);
+        if (bit_is_set(marks, first))
+            return;
+        if (likely(first % 64 + granules < 64))
+            marks[first / 64] |= ((UINT64_C(1) << granules) - 1) << (first % 64);
+        else
+            set_many_bits(marks, first, granules);
+    } else {
+        if (block_of(cell)->marked)
+            return;
+        block_of(cell)->marked = true;
+    }
+    if (is_leaf(cell))
+        return;
+    if (likely(collector->depth < MARK_STACK_CAPACITY))
+        collector->stack[collector->depth++] = (Work){ cell, 0 };
+    else
+        postpone(collector, cell);
+}
+
+static bool is_pointer(Value value)
+{
+    return !is_number(value) && (value & TAG_BITS) != TAG_CONSTANT;
+}
+
+static void *pointer_of(Value value)
+{
+    return (void *)(value & ~(Value)TAG_BITS);
+}
+
+static ALWAYS_INLINE void mark_values(Collector *collector, const Value *values, size_t count)
+{
+    for (size_t index = 0; index < count; index++) {
+        if (is_pointer(values[index]))
+            mark(collector, pointer_of(values[index]));
+    }
+}
+
+/* ---- Words that may be pointers ---- */
+
+static size_t region_slot(const Collector *collector, uintptr_t address)
+{
+    return (((address / CHUNK_SIZE) * UINT64_C(0x9E3779B97F4A7C15)) >> 32) & collector->region_mask;
+}
+
+static void add_region(Collector *collector, uintptr_t start, size_t size, uintptr_t tag)
+{
+    collector->lowest = MIN(collector->lowest, start);
+    collector->highest = MAX(collector->highest, start + size);
+    for (uintptr_t window = start & ~(uintptr_t)(CHUNK_SIZE - 1); window < start + size; window += CHUNK_SIZE) {
+        size_t slot = region_slot(collector, window);
+        while (collector->regions[slot])
+            slot = (slot + 1) & collector->region_mask;
+        collector->regions[slot] = start | tag;
+    }
+}
+
+static Cell *first_cell(Chunk *chunk)
+{
+    return (Cell *)(chunk + 1);
+}
+
+static Cell *next_cell(Cell *cell)
+{
+    Cell *next = (Cell *)((char *)cell + (size_t)cell->granules * GRANULE);
+    return granule_of(next) == 0 ? NULL : next;
+}
+
+static Cell *cell_in_chunk(Collector *collector, Chunk *chunk, uintptr_t address)
+{
+    if (address < (uintptr_t)first_cell(chunk))
+        return NULL;
+    if (!chunk->has_starts) {
+        memset(chunk->starts, 0, sizeof chunk->starts);
+        for (Cell *cell = first_cell(chunk); cell; cell = next_cell(cell))
+            chunk->starts[granule_of(cell) / 64] |= UINT64_C(1) << (granule_of(cell) % 64);
+        chunk->has_starts = true;
+        spend_fuel(collector->vm, CHUNK_GRANULES);
+    }
+    size_t granule = granule_of((void *)address);
+    size_t word = granule / 64;
+    uint64_t bits = chunk->starts[word] & (UINT64_MAX >> (63 - granule % 64));
+    while (!bits)
+        bits = chunk->starts[--word];
+    Cell *cell = (Cell *)((char *)chunk + (word * 64 + 63 - (size_t)__builtin_clzll(bits)) * GRANULE);
+    return cell->kind == KIND_FREE ? NULL : cell;
+}
+
+static void mark_address(Collector *collector, uintptr_t address)
+{
+    size_t slot = region_slot(collector, address);
+    for (; collector->regions[slot]; slot = (slot + 1) & collector->region_mask) {
+        uintptr_t region = collector->regions[slot];
+        if (region & LARGE_REGION) {
+            Block *block = (Block *)(region - LARGE_REGION);
+            if (address - (uintptr_t)(block + 1) < block->cell_size) {
+                mark(collector, block + 1);
+                return;
+            }
+        } else if (address - region < CHUNK_SIZE) {
+            Chunk *chunk = (Chunk *)region;
+            if (!bit_is_set(chunk->marks, granule_of((void *)address)))
+                mark(collector, cell_in_chunk(collector, chunk, address));
+            return;
+        }
+    }
+}
+
+/* `or_just_past` is for the native stack alone. In the heap it would tie each cell to its dead neighbour. */
+__attribute__((no_sanitize("address", "thread"))) static void scan(Collector *collector, const void *start,
+                                                                   const void *end, bool or_just_past)
+{
+    for (const uintptr_t *word = start; (const void *)word < end; word++) {
+        if (*word < collector->lowest || *word > collector->highest)
+            continue;
+        mark_address(collector, *word);
+        if (or_just_past)
+            mark_address(collector, *word - 1);
+    }
+}
+
+/* ---- Tracing ---- */
+
+/* Returns how many of a row's `count` words to take now, having put the rest back. That goes below their children,
+ * which keeps the stack shallow, and in the place that the cell's own work has just left. */
+static size_t take_turn(Collector *collector, Work work, size_t count)
+{
+    size_t remaining = count - work.resume_at;
+    if (likely(remaining <= WORDS_PER_TURN))
+        return remaining;
+    collector->stack[collector->depth++] = (Work){ work.cell, work.resume_at + WORDS_PER_TURN };
+    return WORDS_PER_TURN;
+}
+
+static void trace_row(Collector *collector, Work work, const Value *values, size_t count)
+{
+    size_t taken = take_turn(collector, work, count);
+    mark_values(collector, values + work.resume_at, taken);
+    collector->vm->meter.fuel -= (int64_t)taken * FUEL_PER_STEP;
+}
+
+static void scan_row(Collector *collector, Work work, size_t offset)
+{
+    const uintptr_t *words = (const uintptr_t *)((char *)work.cell + offset);
+    size_t taken = take_turn(collector, work, (cell_size(work.cell) - offset) / sizeof *words);
+    scan(collector, words + work.resume_at, words + work.resume_at + taken, false);
+    collector->vm->meter.fuel -= (int64_t)taken * FUEL_PER_STEP;
+}
+
+static bool is_within(const Cell *cell, const void *pointer)
+{
+    return (uintptr_t)pointer - (uintptr_t)cell <= cell_size(cell);
+}
+
+static ALWAYS_INLINE void trace_object(Collector *collector, Object *object)
+{
+    mark(collector, object->shape);
+    if (object->slot_capacity == 0)
+        return;
+    if (likely(is_within(&object->cell, object->slots)))
+        mark_values(collector, object->slots, object->slot_capacity);
+    else
+        mark(collector, (Vector *)object->slots - 1);
+}
+
+static void trace_elements(Collector *collector, Array *array)
+{
+    if (array->capacity == 0)
+        return;
+    if (is_within(&array->object.cell, array->elements))
+        mark_values(collector, array->elements, array->capacity);
+    else
+        mark(collector, array_vector(array));
+}
+
+static void trace_string(Collector *collector, Cell *cell)
+{
+    if (cell->flags & STRING_ROPE) {
+        /* Appending leans left, so the left goes first, to be traced last. */
+        mark(collector, ((Rope *)cell)->left);
+        mark(collector, ((Rope *)cell)->right);
+    } else if (cell->flags & STRING_INDIRECT) {
+        mark(collector, ((IndirectString *)cell)->owner);
+    }
+}
+
+static void trace_shape(Collector *collector, Shape *shape)
+{
+    mark(collector, shape->prototype);
+    mark(collector, shape->table);
+    mark(collector, shape->parent);
+    mark(collector, shape->memo);
+}
+
+static void trace_closure(Collector *collector, Closure *closure)
+{
+    if (!closure->routine)
+        return;
+    mark(collector, closure->routine);
+    mark_values(collector, closure->captures, closure->routine->capture_count);
+}
+
+static ALWAYS_INLINE void trace(Collector *collector, Work work)
+{
+    Cell *cell = work.cell;
+    switch (cell->kind) {
+    case KIND_OBJECT:
+        trace_object(collector, (Object *)cell);
+        break;
+    case KIND_ARRAY:
+        trace_object(collector, (Object *)cell);
+        trace_elements(collector, (Array *)cell);
+        break;
+    case KIND_CLOSURE:
+        trace_object(collector, (Object *)cell);
+        trace_closure(collector, (Closure *)cell);
+        break;
+    case KIND_STRING:
+        trace_string(collector, cell);
+        break;
+    case KIND_VECTOR:
+        trace_row(collector, work, ((Vector *)cell)->values, ((Vector *)cell)->capacity);
+        break;
+    case KIND_PROPERTY_TABLE:
+        trace_row(collector, work, ((PropertyTable *)cell)->keys, ((PropertyTable *)cell)->count);
+        break;
+    case KIND_SCANNED:
+        scan_row(collector, work, GRANULE);
+        break;
+    case KIND_BOX:
+        mark_values(collector, &((Box *)cell)->value, 1);
+        break;
+    case KIND_ACCESSOR:
+        mark_values(collector, &((Accessor *)cell)->getter, 1);
+        mark_values(collector, &((Accessor *)cell)->setter, 1);
+        break;
+    case KIND_SYMBOL:
+        mark(collector, ((Symbol *)cell)->description);
+        break;
+    case KIND_SHAPE:
+        trace_shape(collector, (Shape *)cell);
+        break;
+    case KIND_EPHEMERONS:
+        collector->saw_ephemerons = true;
+        if (cell->granules)
+            chunk_of(cell)->has_ephemerons = true;
+        break;
+    default:
+        assert(cell->kind > KIND_CLOSURE);
+        scan_row(collector, work, sizeof(Object));
+        if (work.resume_at == 0)
+            trace_object(collector, (Object *)cell);
+    }
+}
+
+static void drain(Collector *collector)
+{
+    while (collector->depth > 0) {
+        trace(collector, collector->stack[--collector->depth]);
+        spend_fuel(collector->vm, FUEL_PER_CELL);
+    }
+}
+
+static void retrace(Collector *collector, Cell *cell)
+{
+    collector->stack[collector->depth++] = (Work){ cell, 0 };
+    drain(collector);
+}
+
+static void finish_tracing(Collector *collector)
+{
+    Heap *heap = &collector->vm->heap;
+    drain(collector);
+    while (collector->overflowed) {
+        collector->overflowed = false;
+        for (Chunk *chunk = heap->chunks; chunk; chunk = chunk->next) {
+            if (!chunk->overflowed)
+                continue;
+            chunk->overflowed = false;
+            for (Cell *cell = first_cell(chunk); cell; cell = next_cell(cell)) {
+                if (bit_is_set(chunk->marks, granule_of(cell)) && !is_leaf(cell))
+                    retrace(collector, cell);
+            }
+        }
+        for (Block *block = heap->large_cells; block; block = block->next) {
+            if (block->overflowed) {
+                block->overflowed = false;
+                retrace(collector, (Cell *)(block + 1));
+            }
+        }
+    }
+}
+
+/* ---- Ephemerons ---- */
+
+/* Says whether it found more to mark. */
+typedef bool (*PairVisitor)(Collector *collector, Value *pair);
+
+static bool visit_pairs(Collector *collector, Cell *cell, PairVisitor visit)
+{
+    if (cell->kind != KIND_EPHEMERONS || !heap_is_live(cell))
+        return false;
+    Vector *table = (Vector *)cell;
+    bool progress = false;
+    for (uint32_t index = 0; index + 1 < table->capacity; index += 2) {
+        spend_fuel(collector->vm, FUEL_PER_CELL);
+        if (table->values[index] != EMPTY && is_pointer(table->values[index]))
+            progress |= visit(collector, &table->values[index]);
+    }
+    return progress;
+}
+
+static bool visit_ephemerons(Collector *collector, PairVisitor visit)
+{
+    Heap *heap = &collector->vm->heap;
+    bool progress = false;
+    for (Chunk *chunk = heap->chunks; chunk; chunk = chunk->next) {
+        spend_fuel(collector->vm, BITMAP_WORDS);
+        for (Cell *cell = chunk->has_ephemerons ? first_cell(chunk) : NULL; cell; cell = next_cell(cell))
+            progress |= visit_pairs(collector, cell, visit);
+    }
+    for (Block *block = heap->large_cells; block; block = block->next)
+        progress |= visit_pairs(collector, (Cell *)(block + 1), visit);
+    return progress;
+}
+
+static bool mark_if_key_lives(Collector *collector, Value *pair)
+{
+    if (pair[1] == EMPTY || !is_pointer(pair[1]) || !heap_is_live(pointer_of(pair[0])) ||
+        heap_is_live(pointer_of(pair[1])))
+        return false;
+    mark(collector, pointer_of(pair[1]));
+    finish_tracing(collector);
+    return true;
+}
+
+static bool clear_if_key_died(UNUSED Collector *collector, Value *pair)
+{
+    if (!heap_is_live(pointer_of(pair[0]))) {
+        pair[0] = TOMBSTONE;
+        pair[1] = EMPTY;
+    }
+    return false;
+}
+
+/* ---- A collection ---- */
+
+static void prepare(Collector *collector)
+{
+    Vm *vm = collector->vm;
+    Heap *heap = &vm->heap;
+    heap_retire_span(heap);
+    memset(heap->spans, 0, sizeof heap->spans);
+
+    size_t windows = heap->charged / CHUNK_SIZE + heap->large_count * 2;
+    size_t region_capacity = 16;
+    while (region_capacity < windows * 2)
+        region_capacity *= 2;
+    size_t stack_size = MARK_STACK_CAPACITY * sizeof(Work);
+    bool zeroed = false;
+    heap->workspace_size = pool_block_size(region_capacity * sizeof(uintptr_t) + stack_size);
+    heap->workspace = pool_take_block(heap->workspace_size, &zeroed);
+    if (!heap->workspace)
+        vm_stop(vm, STOP_MEMORY);
+    collector->regions = memset(heap->workspace, 0, region_capacity * sizeof(uintptr_t));
+    collector->region_mask = region_capacity - 1;
+    collector->stack = (Work *)(collector->regions + region_capacity);
+
+    for (Chunk *chunk = heap->chunks; chunk; chunk = chunk->next) {
+        chunk->has_starts = chunk->overflowed = chunk->has_ephemerons = false;
+        memset(chunk->marks, 0, sizeof chunk->marks);
+        add_region(collector, (uintptr_t)chunk, CHUNK_SIZE, 0);
+        spend_fuel(vm, BITMAP_WORDS * 2);
+    }
+    for (Block *block = heap->large_cells; block; block = block->next) {
+        block->marked = false;
+        add_region(collector, (uintptr_t)block, sizeof(Block) + block->cell_size, LARGE_REGION);
+        spend_fuel(vm, BITMAP_WORDS);
+    }
+}
+
+static void scan_roots(Collector *collector, const char *start, const char *end, bool or_just_past)
+{
+    while (start < end) {
+        const char *stop = start + MIN((size_t)(end - start), WORDS_PER_TURN * sizeof(uintptr_t));
+        scan(collector, start, stop, or_just_past);
+        spend_fuel(collector->vm, WORDS_PER_TURN);
+        drain(collector);
+        start = stop;
+    }
+}
+
+static void mark_roots(Collector *collector, const char *stack_pointer)
+{
+    Vm *vm = collector->vm;
+    Cell *own = vm_cell(vm);
+    mark(collector, own);
+    scan_roots(collector, (char *)&vm->exception, (char *)own + cell_size(own), false);
+    scan_roots(collector, stack_pointer, fiber_stack_top(vm->fiber), true);
+    Frame *outermost = fiber_side_area(vm->fiber);
+    scan_roots(collector, (char *)outermost, (char *)(vm->frame + 1), false);
+    scan_roots(collector, (char *)outermost->registers, (char *)(vm->frame->top + CALL_HEADROOM), false);
+}
+
+/* Returns the bytes that live. */
+static size_t sweep_chunk(Heap *heap, Chunk *chunk)
+{
+    size_t start = granule_of(first_cell(chunk));
+    if (next_bit(chunk->marks, start, true) == CHUNK_GRANULES)
+        return 0;
+    size_t live = CHUNK_SIZE;
+    while ((start = next_bit(chunk->marks, start, false)) < CHUNK_GRANULES) {
+        size_t end = next_bit(chunk->marks, start, true);
+        heap_add_span(heap, (char *)chunk + start * GRANULE, (end - start) * GRANULE);
+        live -= (end - start) * GRANULE;
+        start = end;
+    }
+    return live;
+}
+
+static void sweep(Vm *vm)
+{
+    Heap *heap = &vm->heap;
+    size_t live_bytes = 0;
+    for (Chunk **link = &heap->chunks; *link;) {
+        Chunk *chunk = *link;
+        size_t live = sweep_chunk(heap, chunk);
+        live_bytes += live;
+        if (live > 0) {
+            link = &chunk->next;
+        } else {
+            *link = chunk->next;
+            heap_return_chunk(heap, chunk);
+        }
+        spend_fuel(vm, CHUNK_GRANULES);
+    }
+    for (Block *block = heap->large_cells, *next = NULL; block; block = next) {
+        next = block->next;
+        size_t size = block->size;
+        if (block->marked)
+            live_bytes += size;
+        else
+            heap_free_large(heap, block);
+        spend_fuel(vm, size / 16);
+    }
+    heap->live_bytes = live_bytes;
+}
+
+static NOINLINE void collect(Vm *vm)
+{
+    Heap *heap = &vm->heap;
+    Collector collector = { .vm = vm, .lowest = UINTPTR_MAX };
+    vm->shared_cache = NULL;
+    prepare(&collector);
+    mark_roots(&collector, __builtin_frame_address(0));
+    finish_tracing(&collector);
+    if (collector.saw_ephemerons) {
+        while (visit_ephemerons(&collector, mark_if_key_lives))
+            continue;
+        visit_ephemerons(&collector, clear_if_key_died);
+    }
+    atoms_sweep(vm);
+    shapes_sweep(vm);
+    pool_return_block(heap->workspace, heap->workspace_size);
+    heap->workspace = NULL;
+    sweep(vm);
+    heap->collections++;
+    heap_schedule(heap);
+}
+
+NOINLINE void heap_collect(Vm *vm)
+{
+    /* Puts the callee-saved registers in this frame, which is above where the scan starts. */
+    __builtin_unwind_init();
+    collect(vm);
+    keep_alive(vm);
+}
