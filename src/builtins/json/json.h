@@ -28,7 +28,7 @@ typedef struct JsonWriteOptions {
 /* Appends a value as well-formed UTF-8, by the rules of the boundary, which can run script. ANSWER_NO, with
  * nothing appended, if it has no JSON form, as undefined and functions don't. A cycle, a promise, an iterator
  * or too deep a nesting throws a TypeError of ORIGIN_BOUNDARY that names the path. After a throw, `out` has
- * the length that it had before. */
+ * the length that it had before. Meanwhile nothing else may write to `out`. */
 CHECKED Answer json_write(Vm *vm, Buffer *out, Value value, const JsonWriteOptions *options);
 
 /* Appends a quoted string as UTF-8, as json_write() would. */
