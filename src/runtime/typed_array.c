@@ -59,6 +59,14 @@ View *typed_array_new(Vm *vm, ElementType type, size_t length)
     return typed_array_new_shaped(vm, shape, type, length);
 }
 
+bool require_in_bounds(Vm *vm, const View *view, const char *method)
+{
+    if (likely(!view_is_out_of_bounds(view)))
+        return true;
+    throw_type_error(vm, "Cannot perform %s on a detached or out-of-bounds ArrayBuffer", method);
+    return false;
+}
+
 /* ---- The exotic object ---- */
 
 /* Whether CanonicalNumericIndexString gives a number. */

@@ -138,3 +138,6 @@ CHECKED View *typed_array_new_shaped(Vm *vm, Shape *shape, ElementType type, siz
 
 /* A view of `length` elements, which the caller has checked. A DataView's type is ELEMENT_UINT8. */
 View *view_new(Vm *vm, Shape *shape, ElementType type, ArrayBuffer *buffer, size_t offset, size_t length);
+
+/* Throws a TypeError, which names the method, if the view is out of bounds. */
+CHECKED bool require_in_bounds(Vm *vm, const View *view, const char *method);
