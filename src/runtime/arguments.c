@@ -2,7 +2,12 @@
 
 #include "runtime/object_storage.h"
 
-enum { SLOT_LENGTH, SLOT_CALLEE, SLOT_ITERATOR, SLOT_COUNT };
+enum {
+    SLOT_LENGTH,
+    SLOT_CALLEE,
+    SLOT_ITERATOR,
+    SLOT_COUNT
+};
 
 static Value *place_of(Object *object, Key key)
 {
@@ -110,7 +115,8 @@ Arguments *arguments_new(Vm *vm, Args args, Value function)
         function = accessor_new(vm, thrower, thrower);
     }
     Value iterator = object_value(intrinsic(vm, INTRINSIC_ARRAY_VALUES));
-    Arguments *arguments = object_allocate(vm, shape, sizeof(Arguments) + args.count * sizeof(Value), SLOT_COUNT);
+    Arguments *arguments =
+        object_allocate(vm, shape, sizeof(Arguments) + args.count * sizeof(Value), SLOT_COUNT);
     arguments->count = args.count;
     meter_move(&vm->meter, arguments->elements, args.values, args.count * sizeof(Value));
     arguments->object.slots[SLOT_LENGTH] = int_value((int32_t)args.count);

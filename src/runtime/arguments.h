@@ -3,8 +3,9 @@
 
 #include "runtime/function.h"
 
-/* An element that still has plain attributes is in `elements`: as a value, or as the box of the parameter that it is
- * tied to. Any other is a property in the shape, and its place here is EMPTY or, while it stays tied, still the box. */
+/* An element that still has plain attributes is in `elements`: as a value, or as the box of the parameter
+ * that it is tied to. Any other is a property in the shape, and its place here is EMPTY or, while it stays
+ * tied, still the box. */
 typedef struct Arguments {
     Object object;
     uint32_t count;

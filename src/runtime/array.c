@@ -23,7 +23,8 @@ static void set_capacity(Vm *vm, Array *array, size_t capacity)
     if (capacity > MOST_DENSE_ELEMENTS)
         vm_stop(vm, STOP_MEMORY);
     Vector *vector = vector_new(vm, capacity);
-    meter_move(&vm->meter, vector->values, array->elements, MIN(array->length, array->capacity) * sizeof(Value));
+    meter_move(&vm->meter, vector->values, array->elements,
+               MIN(array->length, array->capacity) * sizeof(Value));
     array->elements = vector->values;
     array->capacity = (uint32_t)capacity;
 }
@@ -93,7 +94,8 @@ void array_drop_front(Vm *vm, Array *array, uint32_t count)
     Value *elements = array->elements;
     uint32_t vacant = is_int(elements[-1]) ? (uint32_t)as_int(elements[-1]) : 0;
     meter_fill(&vm->meter, elements, 0, count * sizeof(Value));
-    /* In the array's own cell, the word before the elements is `length` and `capacity`, which is no integer. */
+    /* In the array's own cell, the word before the elements is `length` and `capacity`, which is no integer.
+     */
     elements[count - 1] = int_value((int32_t)(vacant + count));
     array->elements += count;
     array->capacity -= count;
@@ -117,11 +119,27 @@ static void make_sparse(Vm *vm, Array *array)
     array->elements = NULL;
 }
 
+/* Whether an array would be nearly all holes if it grew to hold `index`. Growth is rare enough to pay for the
+ * count. */
+static bool would_be_hollow(Vm *vm, const Array *array, uint32_t index)
+{
+    if (index - array->capacity > MAX((uint32_t)TOLERATED_GAP, array->capacity / 4))
+        return true;
+    if (index < 16 * TOLERATED_GAP || index <= array->length)
+        return false;
+    uint32_t present = 0;
+    for (uint32_t place = 0; place < array->capacity; place++) {
+        spend_fuel(vm, 1);
+        present += array->elements[place] != EMPTY;
+    }
+    return present < index / 16;
+}
+
 /* Stores a plain element in an array that is not sparse, unless that would leave too many holes. */
 static bool store_dense(Vm *vm, Array *array, uint32_t index, Value value)
 {
     if (index >= array->capacity) {
-        if (index - array->capacity > MAX((uint32_t)TOLERATED_GAP, array->capacity / 4))
+        if (would_be_hollow(vm, array, index))
             return false;
         array_reserve(vm, array, (size_t)index + 1);
     }
@@ -312,7 +330,8 @@ bool array_try_store(Vm *vm, Object *object, int64_t index, Value value)
 
 bool set_index(Vm *vm, Object *object, int64_t index, Value value)
 {
-    return array_try_store(vm, object, index, value) || object_set(vm, object, key_from_integer(vm, index), value);
+    return array_try_store(vm, object, index, value) ||
+           object_set(vm, object, key_from_integer(vm, index), value);
 }
 
 bool create_index(Vm *vm, Object *object, int64_t index, Value value)

@@ -1,9 +1,11 @@
-/* Makes a run's builtins from their constant tables: an object when it is reached, a property when it is looked up. */
+/* Makes a run's builtins from their constant tables: an object when it is reached, a property when it is
+ * looked up. */
 #include "runtime/object_storage.h"
 #include "runtime/runtime.h"
 
 enum {
-    /* Past this many searches of its table in vain, an object gets all of its properties, and a hash index. */
+    /* Past this many searches of its table in vain, an object gets all of its properties, and a hash index.
+     */
     MOST_LAZY_MISSES = 48,
     MOST_FUNCTION_ROWS = 3,
 };
@@ -21,7 +23,8 @@ static Value require_new(Vm *vm, Args args)
 static Value step_with_result(Vm *vm, Args args)
 {
     Value value = callee(args)->step(vm, this_arg(args));
-    return is_thrown(value) ? THROWN : iterator_result_new(vm, value == EMPTY ? UNDEFINED : value, value == EMPTY);
+    return is_thrown(value) ? THROWN
+                            : iterator_result_new(vm, value == EMPTY ? UNDEFINED : value, value == EMPTY);
 }
 
 static bool is_function(const BuiltinObject *builtin)
@@ -44,7 +47,8 @@ static void function_rows(const BuiltinObject *builtin, Rows *rows)
     rows->own[1] = (BuiltinProperty)STRING_PROPERTY("name", builtin->name ? builtin->name : "", flags);
     rows->own[2] = (BuiltinProperty)OBJECT_PROPERTY("prototype", builtin->instance_prototype, 0);
     uint32_t count = builtin->instance_prototype ? MOST_FUNCTION_ROWS : MOST_FUNCTION_ROWS - 1;
-    rows->table = (BuiltinObject){ .properties = rows->own, .property_count = is_function(builtin) ? count : 0 };
+    rows->table =
+        (BuiltinObject){ .properties = rows->own, .property_count = is_function(builtin) ? count : 0 };
 }
 
 static bool row_has_key(const BuiltinProperty *row, Key key)

@@ -224,12 +224,14 @@ Value get_private(Vm *vm, Value base, Key name, Cache *cache)
 {
     int32_t slot = find_private(base, name, cache);
     if (slot == NOT_FOUND) {
-        return throw_type_error(vm, "Cannot read private member %s from an object whose class did not declare it",
+        return throw_type_error(vm,
+                                "Cannot read private member %s from an object whose class did not declare it",
                                 private_text(vm, name));
     }
     Object *object = as_object(base);
     if (observe(object->shape, (uint32_t)slot))
-        remember_read(cache, &(Lookup){ object->shape, .slot = (uint16_t)slot, .epoch = vm->prototype_epoch });
+        remember_read(cache,
+                      &(Lookup){ object->shape, .slot = (uint16_t)slot, .epoch = vm->prototype_epoch });
     return object->slots[slot];
 }
 
@@ -258,8 +260,8 @@ bool define_private(Vm *vm, Object *object, Key name, Cache *cache, Value value)
 Value has_private(Vm *vm, Value base, Key name)
 {
     if (!is_object(base)) {
-        return throw_type_error(vm, "Cannot use 'in' operator to search for '%s' in %s", private_text(vm, name),
-                                describe_value(vm, base));
+        return throw_type_error(vm, "Cannot use 'in' operator to search for '%s' in %s",
+                                private_text(vm, name), describe_value(vm, base));
     }
     return boolean_value(shape_find(as_object(base)->shape, name) != NOT_FOUND);
 }

@@ -1,8 +1,8 @@
 /* Inline caches: what an instruction has learnt about the shapes that it meets.
  *
- * A cache has two entries. The first is for an own property, and holds for as long as the shape is the same. The
- * second also depends on the prototypes, and so on `Vm.prototype_epoch`. Behind them is one table for the whole run,
- * keyed by shape and key, which serves the instructions that meet many shapes, and accessors.
+ * A cache has two entries. The first is for an own property, and holds for as long as the shape is the same.
+ * The second also depends on the prototypes, and so on `Vm.prototype_epoch`. Behind them is one table for the
+ * whole run, keyed by shape and key, which serves the instructions that meet many shapes, and accessors.
  */
 #pragma once
 
@@ -12,8 +12,9 @@ struct Cache {
     Shape *own;
     Shape *other;
     union {
-        Object *holder; /* reading: where `other_slot` is, or NULL for the object itself. Globals: the scope. */
-        Shape *next;    /* writing: the shape after `other_slot` has been added */
+        Object
+            *holder; /* reading: where `other_slot` is, or NULL for the object itself. Globals: the scope. */
+        Shape *next; /* writing: the shape after `other_slot` has been added */
     };
     Key key; /* EMPTY until the first miss */
     uint32_t epoch;
@@ -50,7 +51,8 @@ static inline bool observe(Shape *shape, uint32_t slot)
 }
 
 /* The property's value if the cache knows this shape; else EMPTY. `object` is NULL for a primitive. */
-static ALWAYS_INLINE Value cache_read_other(const Vm *vm, const Cache *cache, const Shape *shape, const Object *object)
+static ALWAYS_INLINE Value cache_read_other(const Vm *vm, const Cache *cache, const Shape *shape,
+                                            const Object *object)
 {
     if (unlikely(shape != cache->other || cache->epoch != vm->prototype_epoch))
         return EMPTY;

@@ -1,12 +1,12 @@
 /* Mark and sweep.
  *
- * Marks live in a bitmap beside each chunk, and cover a cell's whole extent, so sweeping reads no cell: each run of
- * clear bits is a free span. The commonest kinds are traced precisely. The stacks, the Vm and all other cells are
- * scanned: a word counts if it points into a cell, which is found through a table of the heap's regions and a
- * walk of the chunk that is made at most once a collection.
+ * Marks live in a bitmap beside each chunk, and cover a cell's whole extent, so sweeping reads no cell: each
+ * run of clear bits is a free span. The commonest kinds are traced precisely. The stacks, the Vm and all
+ * other cells are scanned: a word counts if it points into a cell, which is found through a table of the
+ * heap's regions and a walk of the chunk that is made at most once a collection.
  *
- * Tracing must cope with a cell whose members are still zero. The mark stack has a fixed size: when it is full a
- * cell is marked, and its chunk is searched again later. A collection polls like any other loop.
+ * Tracing must cope with a cell whose members are still zero. The mark stack has a fixed size: when it is
+ * full a cell is marked, and its chunk is searched again later. A collection polls like any other loop.
  */
 #include "runtime/array.h"
 #include "runtime/call.h"
@@ -147,7 +147,8 @@ static void add_region(Collector *collector, uintptr_t start, size_t size, uintp
 {
     collector->lowest = MIN(collector->lowest, start);
     collector->highest = MAX(collector->highest, start + size);
-    for (uintptr_t window = start & ~(uintptr_t)(CHUNK_SIZE - 1); window < start + size; window += CHUNK_SIZE) {
+    for (uintptr_t window = start & ~(uintptr_t)(CHUNK_SIZE - 1); window < start + size;
+         window += CHUNK_SIZE) {
         size_t slot = region_slot(collector, window);
         while (collector->regions[slot])
             slot = (slot + 1) & collector->region_mask;
@@ -221,8 +222,8 @@ __attribute__((no_sanitize("address", "thread"))) static void scan(Collector *co
 
 /* ---- Tracing ---- */
 
-/* Returns how many of a row's `count` words to take now, having put the rest back. That goes below their children,
- * which keeps the stack shallow, and in the place that the cell's own work has just left. */
+/* Returns how many of a row's `count` words to take now, having put the rest back. That goes below their
+ * children, which keeps the stack shallow, and in the place that the cell's own work has just left. */
 static size_t take_turn(Collector *collector, Work work, size_t count)
 {
     size_t remaining = count - work.resume_at;

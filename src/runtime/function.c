@@ -28,7 +28,8 @@ Value function_name_from_key(Vm *vm, Key key, unsigned accessor)
 
 static void add_length_and_name(Vm *vm, Object *function, uint16_t arity, Value name)
 {
-    object_reshape(vm, function, shape_root(vm, (CellKind)function->cell.kind, function->shape->prototype, NULL, NULL));
+    object_reshape(vm, function,
+                   shape_root(vm, (CellKind)function->cell.kind, function->shape->prototype, NULL, NULL));
     lazy_add(vm, function, ATOM(length), int_value(arity), PROPERTY_CONFIGURABLE);
     lazy_add(vm, function, ATOM(name), name, PROPERTY_CONFIGURABLE);
 }
@@ -37,7 +38,8 @@ static void complete_native(Vm *vm, Object *object)
 {
     const NativeFunction *function = (NativeFunction *)object;
     /* A builtin's name is short, so this can't fail. */
-    add_length_and_name(vm, object, function->arity, function_name_from_key(vm, function->name, function->accessor));
+    add_length_and_name(vm, object, function->arity,
+                        function_name_from_key(vm, function->name, function->accessor));
 }
 
 static void complete_closure(Vm *vm, Object *object)
@@ -45,7 +47,8 @@ static void complete_closure(Vm *vm, Object *object)
     const Routine *routine = ((Closure *)object)->routine;
     uint32_t name = routine->code->name;
     add_length_and_name(vm, object, routine->code->arity,
-                        name == NO_CONSTANT ? EMPTY_STRING : string_value(unit_string(vm, routine->unit, name)));
+                        name == NO_CONSTANT ? EMPTY_STRING
+                                            : string_value(unit_string(vm, routine->unit, name)));
     Object *prototype = NULL;
     if (routine->flags & CODE_GENERATOR) {
         bool async = routine->flags & CODE_ASYNC;
@@ -75,7 +78,8 @@ NativeFunction *native_function_new(Vm *vm, NativeCall call, Key name, uint16_t 
         Object *prototype = intrinsic(vm, INTRINSIC_FUNCTION_PROTOTYPE);
         *shape = shape_root(vm, KIND_NATIVE_FUNCTION, prototype, NULL, &native_laziness);
     }
-    NativeFunction *function = object_allocate(vm, *shape, sizeof(NativeFunction) + data_count * sizeof(Value), 0);
+    NativeFunction *function =
+        object_allocate(vm, *shape, sizeof(NativeFunction) + data_count * sizeof(Value), 0);
     function->object.cell.flags = OBJECT_CALLABLE;
     function->call = call;
     function->name = name;
@@ -104,7 +108,8 @@ Shape *closure_shape(Vm *vm, unsigned code_flags)
 Text closure_source(const Closure *closure)
 {
     const Code *code = closure->routine->code;
-    return (Text){ closure->routine->unit->source.data + code->source_start, code->source_end - code->source_start };
+    return (Text){ closure->routine->unit->source.data + code->source_start,
+                   code->source_end - code->source_start };
 }
 
 bool closure_has_run(const Closure *closure)

@@ -1,7 +1,7 @@
 /* The allocator, and the run's memory account.
  *
- * Allocation bumps a pointer through a free span, which is zeroed a piece at a time: so a fresh run clears only
- * what it uses, and taking the next piece is where allocation spends its fuel.
+ * Allocation bumps a pointer through a free span, which is zeroed a piece at a time: so a fresh run clears
+ * only what it uses, and taking the next piece is where allocation spends its fuel.
  */
 #include "runtime/heap_layout.h"
 
@@ -118,7 +118,8 @@ void heap_schedule(Heap *heap)
 void heap_expect(Vm *vm, size_t size)
 {
     Heap *heap = &vm->heap;
-    /* Bounded by what is known to be live, so that a loop of such promises can't put collection off for ever. */
+    /* Bounded by what is known to be live, so that a loop of such promises can't put collection off for ever.
+     */
     size_t bound = heap->live_bytes * 2 + heap->outside_bytes + FIRST_COLLECTION + size * 2;
     heap->collect_at = MAX(heap->collect_at, bound);
 }
@@ -157,7 +158,7 @@ static unsigned span_class(size_t size)
 {
     unsigned class = 0;
     for (size_t bound = SHORT_SPAN; size >= bound && class < SPAN_CLASSES - 1; bound *= 4)
-        class++;
+        class ++;
     return class;
 }
 
@@ -183,9 +184,10 @@ void heap_retire_span(Heap *heap)
 
 static bool open_span(Heap *heap, size_t size)
 {
-    for (unsigned class = span_class(size); class < SPAN_CLASSES; class++) {
+    for (unsigned class = span_class(size); class < SPAN_CLASSES; class ++) {
         Span **list = &heap->spans[class];
-        /* A short span that doesn't serve is dropped until the next collection, lest it hide those that do. */
+        /* A short span that doesn't serve is dropped until the next collection, lest it hide those that do.
+         */
         while (class == 0 && *list && cell_size(&(*list)->cell) < size)
             *list = (*list)->next;
         Span *span = *list;

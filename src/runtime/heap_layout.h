@@ -1,7 +1,8 @@
 /* How the heap is laid out. Only the allocator, the collector and the Vm's set-up know this.
  *
- * Small cells of all sizes sit side by side in aligned chunks. Apart from the span that is being allocated from,
- * a chunk is an unbroken row of cells and KIND_FREE spans, so it can be walked. A large cell has a Block.
+ * Small cells of all sizes sit side by side in aligned chunks. Apart from the span that is being allocated
+ * from, a chunk is an unbroken row of cells and KIND_FREE spans, so it can be walked. A large cell has a
+ * Block.
  */
 #pragma once
 
@@ -17,7 +18,10 @@
 #define unpoison(start, size) ((void)(start), (void)(size))
 #endif
 
-enum { CHUNK_GRANULES = CHUNK_SIZE / GRANULE, BITMAP_WORDS = CHUNK_GRANULES / 64 };
+enum {
+    CHUNK_GRANULES = CHUNK_SIZE / GRANULE,
+    BITMAP_WORDS = CHUNK_GRANULES / 64
+};
 
 /* All but `next` means something only during a collection. Both bitmaps have a bit for each granule. */
 struct Chunk {

@@ -1,4 +1,5 @@
-/* The internal methods of any object: each goes to the exotic behaviour if there is one, or walks the prototypes. */
+/* The internal methods of any object: each goes to the exotic behaviour if there is one, or walks the
+ * prototypes. */
 #include "runtime/object_storage.h"
 #include "runtime/runtime.h"
 
@@ -71,7 +72,8 @@ Answer object_define(Vm *vm, Object *object, Key key, const Descriptor *descript
 Answer object_delete(Vm *vm, Object *object, Key key)
 {
     const Exotic *exotic = exotic_for(vm, object, key);
-    return exotic && exotic->remove ? exotic->remove(vm, object, key) : answer(ordinary_delete(vm, object, key));
+    return exotic && exotic->remove ? exotic->remove(vm, object, key)
+                                    : answer(ordinary_delete(vm, object, key));
 }
 
 bool object_own_keys(Vm *vm, Object *object, ValueList *keys)
@@ -117,7 +119,8 @@ static NOINLINE Value get_exotic(Vm *vm, const Exotic *exotic, Object *object, K
     Answer found = exotic->get_own(vm, object, key, &descriptor);
     if (found != ANSWER_YES)
         return found == ANSWER_NO ? EMPTY : THROWN;
-    return is_accessor_descriptor(&descriptor) ? call_getter(vm, descriptor.getter, receiver) : descriptor.value;
+    return is_accessor_descriptor(&descriptor) ? call_getter(vm, descriptor.getter, receiver)
+                                               : descriptor.value;
 }
 
 Value object_get_for(Vm *vm, Object *object, Key key, Value receiver)
@@ -164,7 +167,8 @@ static Answer set_on_receiver(Vm *vm, Key key, Value value, Value receiver)
         return ANSWER_THROWN;
     if (exists == ANSWER_YES && !(descriptor.attributes & PROPERTY_WRITABLE))
         return ANSWER_NO;
-    descriptor = exists == ANSWER_YES ? (Descriptor){ .value = value } : data_descriptor(value, PROPERTY_PLAIN);
+    descriptor =
+        exists == ANSWER_YES ? (Descriptor){ .value = value } : data_descriptor(value, PROPERTY_PLAIN);
     return object_define(vm, as_object(receiver), key, &descriptor);
 }
 
@@ -192,7 +196,8 @@ Answer ordinary_set(Vm *vm, Object *object, Key key, Value value, Value receiver
         if (found != ANSWER_NO)
             return found == ANSWER_YES ? set_through(vm, &descriptor, key, value, receiver) : ANSWER_THROWN;
     }
-    if (!all_ordinary || receiver != object_value(object) || (object->shape->cell.flags & SHAPE_NOT_EXTENSIBLE))
+    if (!all_ordinary || receiver != object_value(object) ||
+        (object->shape->cell.flags & SHAPE_NOT_EXTENSIBLE))
         return set_on_receiver(vm, key, value, receiver);
     object_add(vm, object, key, value, PROPERTY_PLAIN);
     return ANSWER_YES;

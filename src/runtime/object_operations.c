@@ -146,7 +146,8 @@ bool define_or_throw(Vm *vm, Object *object, Key key, const Descriptor *descript
 bool create_data_property(Vm *vm, Object *object, Key key, Value value)
 {
     const Shape *shape = object->shape;
-    if (!shape->exotic && !(shape->cell.flags & SHAPE_NOT_EXTENSIBLE) && storage_find(vm, object, key) == NOT_FOUND) {
+    if (!shape->exotic && !(shape->cell.flags & SHAPE_NOT_EXTENSIBLE) &&
+        storage_find(vm, object, key) == NOT_FOUND) {
         object_add(vm, object, key, value, PROPERTY_PLAIN);
         return true;
     }
@@ -284,7 +285,8 @@ Answer object_set_integrity(Vm *vm, Object *object, bool frozen)
         Answer exists = frozen ? object_get_own(vm, object, keys.values[index], &current) : ANSWER_YES;
         if (exists == ANSWER_NO)
             continue;
-        Descriptor wanted = { .stated = is_data_descriptor(&current) ? PROPERTY_HIDDEN : PROPERTY_CONFIGURABLE };
+        Descriptor wanted = { .stated =
+                                  is_data_descriptor(&current) ? PROPERTY_HIDDEN : PROPERTY_CONFIGURABLE };
         if (exists == ANSWER_THROWN || !define_or_throw(vm, object, keys.values[index], &wanted))
             return ANSWER_THROWN;
     }
@@ -298,7 +300,8 @@ Value species_constructor(Vm *vm, Object *object, Intrinsic fallback)
         return THROWN;
     if (constructor != UNDEFINED && !is_object(constructor))
         return throw_type_error(vm, "The .constructor property is not an object");
-    Value species = constructor == UNDEFINED ? UNDEFINED : object_get(vm, as_object(constructor), SYMBOL(species));
+    Value species =
+        constructor == UNDEFINED ? UNDEFINED : object_get(vm, as_object(constructor), SYMBOL(species));
     if (is_nullish(species))
         return object_value(intrinsic(vm, fallback));
     if (is_thrown(species) || is_constructor(species))
@@ -314,8 +317,8 @@ Answer instance_of(Vm *vm, Value value, Value target)
     }
     /* Function.prototype's own method can't be replaced, and the usual function has none to shadow it. */
     const Shape *shape = as_object(target)->shape;
-    if (shape->prototype == vm->intrinsics[INTRINSIC_FUNCTION_PROTOTYPE] && shape->prototype && !shape->exotic &&
-        is_callable(target) && shape_find(shape, SYMBOL(hasInstance)) == NOT_FOUND)
+    if (shape->prototype == vm->intrinsics[INTRINSIC_FUNCTION_PROTOTYPE] && shape->prototype &&
+        !shape->exotic && is_callable(target) && shape_find(shape, SYMBOL(hasInstance)) == NOT_FOUND)
         return ordinary_has_instance(vm, target, value);
 
     Value method = get_method(vm, target, SYMBOL(hasInstance));

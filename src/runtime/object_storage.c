@@ -2,7 +2,9 @@
 
 #include "runtime/builtin.h"
 
-enum { MOST_EXPECTED_SLOTS = 48 };
+enum {
+    MOST_EXPECTED_SLOTS = 48
+};
 
 /* The epoch sticks at its maximum, and caches then stop remembering what depends on it. */
 static void note_shape_change(Vm *vm, const Object *object)
@@ -127,7 +129,8 @@ static Shape *replay(Vm *vm, const Shape *shape, Object *prototype, uint8_t remo
     return result;
 }
 
-/* A builtin's lazy properties are made from its table and from each other, so all are made before one changes. */
+/* A builtin's lazy properties are made from its table and from each other, so all are made before one
+ * changes. */
 static uint32_t slot_to_change(Vm *vm, Object *object, Key key)
 {
     int32_t slot = shape_find(object->shape, key);

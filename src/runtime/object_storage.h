@@ -1,5 +1,5 @@
-/* An object's own properties, as its shape and slots hold them. Nothing here runs script or knows of exotic objects.
- * Every change goes through these functions, which keep the caches and guards true. */
+/* An object's own properties, as its shape and slots hold them. Nothing here runs script or knows of exotic
+ * objects. Every change goes through these functions, which keep the caches and guards true. */
 #pragma once
 
 #include "runtime/lazy.h"

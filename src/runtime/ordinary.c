@@ -38,7 +38,8 @@ bool descriptor_is_compatible(Vm *vm, bool extensible, const Descriptor *wanted,
     }
     if (is_accessor_descriptor(wanted))
         return false;
-    return (current->attributes & PROPERTY_WRITABLE) || (!changed && !changes(vm, wanted->value, current->value));
+    return (current->attributes & PROPERTY_WRITABLE) ||
+           (!changed && !changes(vm, wanted->value, current->value));
 }
 
 static Value first_present(Value wanted, Value current)
@@ -56,9 +57,11 @@ bool ordinary_define(Vm *vm, Object *object, Key key, const Descriptor *descript
     if (!descriptor_is_compatible(vm, extensible, descriptor, exists ? &current : NULL))
         return false;
 
-    uint8_t attributes = (descriptor->attributes & descriptor->stated) | (current.attributes & ~descriptor->stated);
+    uint8_t attributes =
+        (descriptor->attributes & descriptor->stated) | (current.attributes & ~descriptor->stated);
     Value value = first_present(descriptor->value, current.value);
-    if (is_accessor_descriptor(descriptor) || (is_accessor_descriptor(&current) && !is_data_descriptor(descriptor))) {
+    if (is_accessor_descriptor(descriptor) ||
+        (is_accessor_descriptor(&current) && !is_data_descriptor(descriptor))) {
         attributes = (attributes & ~PROPERTY_WRITABLE) | PROPERTY_ACCESSOR;
         value = accessor_new(vm, first_present(descriptor->getter, current.getter),
                              first_present(descriptor->setter, current.setter));

@@ -4,7 +4,10 @@
 #include "runtime/cache.h"
 #include "runtime/runtime.h"
 
-enum { UNLINKED_FRAME_SIZE = FIBER_SIDE_SIZE, WORDS_PER_FUEL = 4 };
+enum {
+    UNLINKED_FRAME_SIZE = FIBER_SIDE_SIZE,
+    WORDS_PER_FUEL = 4
+};
 
 Unit *unit_new(Vm *vm, const Program *program, Text source, Text name)
 {
@@ -41,10 +44,12 @@ static Routine *routine_new(Vm *vm, Unit *unit, const Code *code)
 void routine_link(Vm *vm, Routine *routine)
 {
     const Code *code = routine->code;
-    CacheBlock *block = heap_allocate(vm, KIND_SCANNED, sizeof(CacheBlock) + (code->cache_count + 1U) * sizeof(Cache));
+    CacheBlock *block =
+        heap_allocate(vm, KIND_SCANNED, sizeof(CacheBlock) + (code->cache_count + 1U) * sizeof(Cache));
     block->constants = routine->unit->constants;
     routine->caches = block->caches;
-    routine->frame_size = MAX(code->register_count, REGISTER_FIRST_PARAMETER + (uint32_t)code->parameter_count);
+    routine->frame_size =
+        MAX(code->register_count, REGISTER_FIRST_PARAMETER + (uint32_t)code->parameter_count);
 }
 
 static Shape *literal_shape(Vm *vm, Unit *unit, const uint32_t *keys, uint32_t count)
@@ -164,7 +169,8 @@ Value compile_direct_eval(Vm *vm, Value source, const Closure *scope)
         .scope = caller->code,
     };
     Unit *unit = compile_eval(vm, source, options);
-    return unit ? object_value(closure_new(vm, main_routine(vm, unit), scope->captures, scope->captures)) : THROWN;
+    return unit ? object_value(closure_new(vm, main_routine(vm, unit), scope->captures, scope->captures))
+                : THROWN;
 }
 
 SourceSite site_locate(CodeSite site)
@@ -179,5 +185,6 @@ Text current_subject(Vm *vm)
         return NO_SUBJECT;
     spend_fuel(vm, site.word);
     SourceSite source = site_locate(site);
-    return (Text){ site.routine->unit->source.data + source.subject_start, source.subject_end - source.subject_start };
+    return (Text){ site.routine->unit->source.data + source.subject_start,
+                   source.subject_end - source.subject_start };
 }

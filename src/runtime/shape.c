@@ -1,7 +1,7 @@
 /* Property tables, and the tree of shared shapes.
  *
- * One weak table holds every shared shape: a root under its kind and prototype, and any other under its parent and
- * its last property. A child keeps its parent alive, never the reverse.
+ * One weak table holds every shared shape: a root under its kind and prototype, and any other under its
+ * parent and its last property. A child keeps its parent alive, never the reverse.
  */
 #include "base/hash.h"
 #include "runtime/object.h"
@@ -152,7 +152,8 @@ static Key added_key(const Shape *child)
 
 static bool adds(const Shape *child, Key key, uint8_t attributes)
 {
-    return added_key(child) == key && (key == EMPTY || shape_attributes(child, child->count - 1) == attributes);
+    return added_key(child) == key &&
+           (key == EMPTY || shape_attributes(child, child->count - 1) == attributes);
 }
 
 static uint32_t transition_hash(const void *from, uint64_t by)
@@ -215,8 +216,8 @@ Shape *shape_root(Vm *vm, CellKind kind, Object *prototype, const Exotic *exotic
 {
     uint32_t place = transition_hash(prototype, kind);
     for (Shape *shape = next_candidate(vm, &place); shape; shape = next_candidate(vm, &place)) {
-        if (!shape->parent && shape->prototype == prototype && shape->kind == kind && shape->exotic == exotic &&
-            shape->lazy == lazy)
+        if (!shape->parent && shape->prototype == prototype && shape->kind == kind &&
+            shape->exotic == exotic && shape->lazy == lazy)
             return shape;
     }
     Shape *root = shape_new(vm, kind, prototype);
@@ -244,7 +245,8 @@ static Shape *find_or_make_child(Vm *vm, Shape *parent, Key key, uint8_t attribu
 Shape *shape_extend(Vm *vm, Shape *shape, Key key, uint8_t attributes)
 {
     Shape *child = shape->last_child;
-    if (!child || shape_key(child, shape->count) != key || shape_attributes(child, shape->count) != attributes)
+    if (!child || shape_key(child, shape->count) != key ||
+        shape_attributes(child, shape->count) != attributes)
         shape->last_child = child = find_or_make_child(vm, shape, key, attributes);
     return child;
 }
