@@ -60,6 +60,14 @@ void stack_append_sites(Buffer *text, const CodeSite *sites, uint32_t count)
         append_site(text, sites[index]);
 }
 
+void append_error_title(StringBuilder *builder, const String *name, const String *message)
+{
+    builder_append_string(builder, name);
+    if (name->length > 0 && message->length > 0)
+        builder_append_ascii(builder, ": ");
+    builder_append_string(builder, message);
+}
+
 static String *peek_string(Vm *vm, Object *object, Key key, const char *fallback)
 {
     Value value = object_peek(vm, object, key);
@@ -73,13 +81,9 @@ Value stack_text(Vm *vm, Object *subject, const ErrorObject *trace)
     const String *sites = string_from_utf8(vm, buffer_text(&text), SURROGATES_REPLACED);
     if (!sites)
         return THROWN;
-    const String *name = peek_string(vm, subject, ATOM(name), "Error");
-    const String *message = peek_string(vm, subject, ATOM(message), "");
     StringBuilder builder = { .vm = vm };
-    builder_append_string(&builder, name);
-    if (name->length > 0 && message->length > 0)
-        builder_append_ascii(&builder, ": ");
-    builder_append_string(&builder, message);
+    append_error_title(&builder, peek_string(vm, subject, ATOM(name), "Error"),
+                       peek_string(vm, subject, ATOM(message), ""));
     builder_append_string(&builder, sites);
     return builder_finish(&builder);
 }

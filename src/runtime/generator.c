@@ -56,8 +56,11 @@ Answer iterator_result_is_done(Vm *vm, Value result)
     return is_thrown(done) ? ANSWER_THROWN : (Answer)to_boolean(done);
 }
 
-Value generator_step(Vm *vm, Generator *generator)
+Value generator_step(Vm *vm, Value iterator)
 {
+    if (unlikely(!is_kind(iterator, KIND_GENERATOR)))
+        return throw_incompatible_receiver(vm, "[Generator].prototype.next", iterator);
+    Generator *generator = (Generator *)as_object(iterator);
     Value result = advance(vm, generator, RESUME_NEXT, UNDEFINED);
     if (is_thrown(result))
         return THROWN;

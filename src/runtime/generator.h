@@ -17,8 +17,8 @@ typedef struct AsyncGenerator {
 
 /* Gives the iterator result. */
 CHECKED Value generator_resume(Vm *vm, Generator *generator, ResumeMode mode, Value value);
-/* `next()` as a NativeStep gives it. */
-CHECKED Value generator_step(Vm *vm, Generator *generator);
+/* The NativeStep of `next`. */
+CHECKED Value generator_step(Vm *vm, Value iterator);
 
 /* Ends a generator that is thrown into or returned from before it has started. Says whether it has ended. */
 bool generator_has_ended(Generator *generator, ResumeMode mode);
