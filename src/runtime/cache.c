@@ -48,7 +48,7 @@ static bool look_up(Vm *vm, Object *object, Shape *shape, Key key, Lookup *found
     int32_t slot = NOT_FOUND;
     for (; holder; holder = holder->shape->prototype) {
         spend_fuel(vm, FUEL_PER_STEP);
-        if (exotic_for(vm, holder, key) && (object || key == ATOM(length)))
+        if (exotic_for(vm, holder, key) || (!object && key == ATOM(length)))
             return false;
         slot = storage_find(vm, holder, key);
         if (slot != NOT_FOUND)
