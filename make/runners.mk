@@ -16,6 +16,8 @@ $(BUILD)/test262: $(TEST262_OBJECTS) $(RUNNER_OBJECTS) $(LIBRARY_OBJECTS)
 $(UNIT_TESTS): %: %.o $(LIBRARY_OBJECTS)
 	$(LINK) -lcmocka
 
+$(BUILD)/tests/unit/seccomp_test: $(BUILD)/src/cli/worker/seccomp.o
+
 .PHONY: unit-tests script-tests test262 test262-update $(UNIT_TESTS:=.run)
 
 # A unit test's output is shown only if it fails.

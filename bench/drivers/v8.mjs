@@ -31,7 +31,7 @@ const body = `
   const value = (${script.trim().replace(/;$/, "")}\n);
   return typeof value === "function" ? value().then(JSON.stringify) : JSON.stringify(value);`;
 
-/** The cache is taken after a run, when it also holds the functions that V8 compiled lazily. */
+/** The cache is taken after a run, so that it can also hold the functions that V8 compiled lazily. */
 let cachedData;
 
 function run() {

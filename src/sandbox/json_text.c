@@ -2,44 +2,18 @@
  * here is metered, and nothing makes a value. */
 #include "cordon_json.h"
 
+#include "base/lanes.h"
 #include "base/utf.h"
 
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
-
-/* ---- Sixteen bytes at a time ---- */
-
-typedef uint8_t Lanes __attribute__((vector_size(16)));
-typedef int8_t LaneFlags __attribute__((vector_size(16)));
-
-static Lanes lanes_at(const char *bytes)
-{
-    Lanes lanes;
-    memcpy(&lanes, bytes, sizeof lanes);
-    return lanes;
-}
-
 /* One bit for each lane of a comparison's result. */
-static uint64_t lane_bits(LaneFlags flags)
-{
-#ifdef __SSE2__
-    return (uint64_t)_mm_movemask_epi8((__m128i)flags);
-#else
-    const uint64_t low_bits = 0x0101010101010101, gather = 0x0102040810204080;
-    uint64_t halves[2];
-    memcpy(halves, &flags, sizeof halves);
-    return ((halves[0] & low_bits) * gather >> 56) | ((halves[1] & low_bits) * gather >> 56 << 8);
-#endif
-}
+#define LANE_BITS(comparison) ((uint64_t)lanes_mask((ByteLanes)(comparison)))
 
 /* The first quote, backslash, control character or byte above `highest`, else `end`. */
 static inline const char *skip_plain(const char *at, const char *end, uint8_t highest)
 {
-    for (; end - at >= 16; at += 16) {
-        Lanes lanes = lanes_at(at);
-        uint64_t stops =
-            lane_bits((LaneFlags)((lanes == '"') | (lanes == '\\') | (lanes < ' ') | (lanes > highest)));
+    for (; end - at >= LANES_SIZE; at += LANES_SIZE) {
+        ByteLanes lanes = lanes_load(at);
+        uint64_t stops = LANE_BITS((lanes == '"') | (lanes == '\\') | (lanes < ' ') | (lanes > highest));
         if (stops)
             return at + __builtin_ctzll(stops);
     }
@@ -370,13 +344,13 @@ typedef struct Brackets {
 static Brackets find_brackets(const char *block, Carry *carry)
 {
     uint64_t quotes = 0, backslashes = 0, opening = 0, closing = 0;
-    for (int at = 0; at < BLOCK; at += 16) {
-        Lanes lanes = lanes_at(block + at);
-        quotes |= lane_bits((LaneFlags)(lanes == '"')) << at;
-        backslashes |= lane_bits((LaneFlags)(lanes == '\\')) << at;
+    for (int at = 0; at < BLOCK; at += LANES_SIZE) {
+        ByteLanes lanes = lanes_load(block + at);
+        quotes |= LANE_BITS(lanes == '"') << at;
+        backslashes |= LANE_BITS(lanes == '\\') << at;
         /* A square bracket differs from its brace in this one bit. */
-        opening |= lane_bits((LaneFlags)((lanes | 0x20) == '{')) << at;
-        closing |= lane_bits((LaneFlags)((lanes | 0x20) == '}')) << at;
+        opening |= LANE_BITS((lanes | 0x20) == '{') << at;
+        closing |= LANE_BITS((lanes | 0x20) == '}') << at;
     }
     uint64_t escaped = carry->escaped;
     carry->escaped = 0;
