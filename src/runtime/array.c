@@ -148,6 +148,34 @@ static bool store_dense(Vm *vm, Array *array, uint32_t index, Value value)
     return true;
 }
 
+/* An array that was filled out of order returns to a vector once a quarter of it is there. This is tried only
+ * when the count reaches a power of two, which pays for the walk. */
+static void try_to_make_dense(Vm *vm, Array *array)
+{
+    Object *object = &array->object;
+    const Shape *shape = object->shape;
+    uint32_t count = shape->count;
+    if (count < 64 || (count & (count - 1)) || count < array->length / 4 || shape->builtin ||
+        (object->cell.flags & ARRAY_FIXED_LENGTH) ||
+        (shape->cell.flags & (SHAPE_IRREGULAR | SHAPE_RESTRICTED | SHAPE_NOT_EXTENSIBLE)))
+        return;
+    Vector *vector = vector_new(vm, array->length);
+    for (uint32_t slot = 0; slot < count; slot++) {
+        spend_fuel(vm, FUEL_PER_STEP);
+        Key key = shape_key(shape, slot);
+        if (is_index_key(key))
+            vector->values[key_index(key)] = object->slots[slot];
+        else if (key != EMPTY)
+            return;
+    }
+    Shape *root = shape_root(vm, KIND_ARRAY, shape->prototype, &array_exotic, NULL);
+    object->slot_capacity = 0;
+    object_reshape(vm, object, root);
+    object->cell.flags &= (uint8_t)~ARRAY_SPARSE;
+    array->elements = vector->values;
+    array->capacity = array->length;
+}
+
 /* ---- The exotic object ---- */
 
 static bool array_claims(UNUSED Vm *vm, UNUSED Object *object, Key key)
@@ -244,9 +272,12 @@ static Answer array_define(Vm *vm, Object *object, Key key, const Descriptor *de
     make_sparse(vm, array);
     if (index >= array->length && (object->cell.flags & ARRAY_FIXED_LENGTH))
         return ANSWER_NO;
+    uint32_t count = object->shape->count;
     if (!ordinary_define(vm, object, key, descriptor))
         return ANSWER_NO;
     array->length = MAX(array->length, index + 1);
+    if (object->shape->count > count)
+        try_to_make_dense(vm, array);
     return ANSWER_YES;
 }
 

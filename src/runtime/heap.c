@@ -60,6 +60,9 @@ Vm *heap_create(size_t cap, size_t host_size)
     Heap *heap = &vm->heap;
     heap->cap = cap;
     heap->collect_at = FIRST_COLLECTION;
+#ifdef HEAP_STRESS
+    heap->stress_interval = HEAP_STRESS;
+#endif
     *cell = (Cell){ .kind = KIND_BYTES, .granules = (uint16_t)(size / GRANULE) };
     open_chunk(heap, chunk);
     unpoison(cell, size);
