@@ -12,7 +12,7 @@ void timer_set_native(Vm *vm, double delay_ms, TimerFunction fire, Value data);
 
 #define NO_TIMER INT64_MAX
 
-/* When the first timer is due, or NO_TIMER. It allocates nothing, and may be asked between steps. */
+/* When the first timer is due, or NO_TIMER. */
 int64_t timers_next_due(const Vm *vm);
 /* Whether any timer keeps a finished script alive. */
 bool timers_are_needed(const Vm *vm);
