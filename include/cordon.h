@@ -81,8 +81,13 @@ typedef enum cordon_language {
 typedef struct cordon_module cordon_module;
 typedef struct cordon_dataset cordon_dataset;
 
-/* Compiles a CommonJS or ES module. The texts are copied. NULL only if the system has no memory. */
+/* Compiles a CommonJS or ES module, whichever the source is, or JSON if the name ends in ".json". The texts
+ * are copied. NULL only if the system has no memory. */
 CORDON_API cordon_module *cordon_module_new(cordon_text name, cordon_text source, cordon_language language);
+/* A second name for another of a run's modules, as a package's `main` or `exports` gives. `import` reaches
+ * the first target, and `require` the second. */
+CORDON_API cordon_module *cordon_module_alias(cordon_text name, cordon_text import_target,
+                                              cordon_text require_target);
 /* NULL if the module compiled. Loading one that didn't throws this error in the script. */
 CORDON_API const cordon_error *cordon_module_error(const cordon_module *module);
 /* Drops the caller's reference. Runs hold their own. */
@@ -139,6 +144,11 @@ typedef struct cordon_options {
 
 /* The defaults. Always start from these. */
 CORDON_API cordon_options cordon_default_options(void);
+
+/* Tells a model what a script that is run with these options can use, for a tool's description. `code` and
+ * the globals' JSON are not read. Like snprintf(), it returns the whole length, and writes what fits and a
+ * NUL. */
+CORDON_API size_t cordon_describe(const cordon_options *options, char *out, size_t capacity);
 
 typedef struct cordon_run cordon_run;
 

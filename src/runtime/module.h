@@ -7,10 +7,18 @@
 /* The record of a unit compiled with COMPILE_MODULE, as an internal value. Also sets `unit->module`.
  * `VmHost.load_module` must give the same record each time that it is asked for one module. */
 Value module_new(Vm *vm, Unit *unit);
+/* A record with no code, such as a JSON module's. It exports the own properties of an ordinary object. */
+Value module_from_exports(Vm *vm, Object *exports);
 
 /* Loads what it imports, and links them all. */
 CHECKED bool module_link(Vm *vm, Value module);
 Promise *module_evaluate(Vm *vm, Value module);
+/* Links and evaluates, and gives the namespace. Throws if that would mean waiting, as for top-level await. */
+CHECKED Value module_evaluate_now(Vm *vm, Value module);
+
+bool namespace_has(Vm *vm, Value namespace, Key name);
+/* Another namespace with the same bindings, and a constant one more. */
+Value namespace_with(Vm *vm, Value namespace, Key name, Value value);
 
 /* The module instructions (see opcodes.def). `referrer` is the running code, which need not be a module. */
 CHECKED Value module_import(Vm *vm, Unit *referrer, Value specifier, Value options);

@@ -1,5 +1,6 @@
 #include "base/number_text.h"
 #include "builtins/collections/table.h"
+#include "runtime/error_stack.h"
 #include "web/console_table.h"
 #include "web/inspect.h"
 
@@ -48,7 +49,8 @@ static Value line_send(Vm *vm, Line *line, LogLevel level)
     Buffer indented = { .meter = &vm->meter };
     bool grouped = state->console && state->console->group_depth;
     if (grouped)
-        append_indented(vm, &indented, buffer_text(&line->text), 2 * state->console->group_depth, line->limit);
+        append_indented(vm, &indented, buffer_text(&line->text), 2 * state->console->group_depth,
+                        line->limit);
     state->host->log(vm, level, buffer_text(grouped ? &indented : &line->text));
     buffer_release(&line->text);
     return UNDEFINED;
@@ -120,7 +122,7 @@ static Value console_trace(Vm *vm, Args args)
     Line line;
     open_with_heading(vm, &line, TEXT("Trace"), args);
     CodeSite sites[MAX_STACK_SITES];
-    append_stack(&line.text, sites, capture_stack(vm, sites, MAX_STACK_SITES, UNDEFINED));
+    stack_append_sites(&line.text, sites, capture_stack(vm, sites, MAX_STACK_SITES, UNDEFINED));
     return line_send(vm, &line, LOG_ERROR);
 }
 

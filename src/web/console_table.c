@@ -79,8 +79,9 @@ static bool find_columns(Vm *vm, Grid *grid)
 static void print_cell(Vm *vm, Buffer *out, Value value, size_t limit)
 {
     buffer_append_byte(out, ' ');
-    if (is_string(value) && (string_index_of(vm, flat_string(vm, value), string_from_unit(vm, '\n'), 0) >= 0 ||
-                             string_index_of(vm, flat_string(vm, value), string_from_unit(vm, '|'), 0) >= 0))
+    if (is_string(value) &&
+        (string_index_of(vm, flat_string(vm, value), string_from_unit(vm, '\n'), 0) >= 0 ||
+         string_index_of(vm, flat_string(vm, value), string_from_unit(vm, '|'), 0) >= 0))
         inspect_quoted(vm, out, value, limit);
     else if (value != EMPTY)
         inspect(vm, out, value, limit);

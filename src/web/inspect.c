@@ -181,7 +181,8 @@ static void print_collection(Inspector *inspector, Object *collection)
     buffer_append_byte(inspector->out, '{');
     TableCursor cursor = { 0 };
     const Value *entry;
-    for (size_t index = 0; !is_full(inspector) && (entry = table_next(inspector->vm, table, &cursor)); index++) {
+    for (size_t index = 0; !is_full(inspector) && (entry = table_next(inspector->vm, table, &cursor));
+         index++) {
         Value key = entry[0], value = is_map ? entry[1] : UNDEFINED;
         print_separator(inspector, index);
         print_value(inspector, key);
@@ -448,7 +449,8 @@ static uint32_t print_format(Inspector *inspector, Units format, Args args)
         bool takes_argument = letter > 0 && letter < 128 && strchr("sdifjoOc", letter) && next < args.count;
         if (!takes_argument && letter != '%')
             continue;
-        buffer_append_units(inspector->out, units_slice(format, start, at + !takes_argument), SURROGATES_REPLACED);
+        buffer_append_units(inspector->out, units_slice(format, start, at + !takes_argument),
+                            SURROGATES_REPLACED);
         if (takes_argument)
             print_formatted(inspector, letter, args.values[next++]);
         start = ++at + 1;

@@ -22,7 +22,7 @@ typedef struct Timers {
     uint32_t referenced;
     uint64_t sequence;
     int64_t last_id;
-    bool closed, closed_to_intervals;
+    bool closed;
     Table by_number; /* the timers whose number a script has asked for */
 } Timers;
 
@@ -98,7 +98,7 @@ static void schedule(Vm *vm, Timer *timer)
 {
     Timers *timers = timers_of(vm);
     dequeue(timers, timer);
-    if (timer->cleared || timers->closed || (timer->repeats && timers->closed_to_intervals))
+    if (timer->cleared || timers->closed || (timer->repeats && vm->web_state->finished))
         return;
     timer->due = web_state(vm)->host->elapsed(vm, CLOCK_COARSE) + timer->delay;
     timer->sequence = timers->sequence++;
@@ -151,14 +151,17 @@ bool timers_fire_next(Vm *vm)
     if (timer->fire)
         return timer->fire(vm, timer->data);
     const Vector *arguments = timer->arguments;
-    return !is_thrown(call_function(vm, timer->data, object_value(timer), arguments ? arguments->values : NULL,
+    return !is_thrown(call_function(vm, timer->data, object_value(timer),
+                                    arguments ? arguments->values : NULL,
                                     arguments ? arguments->capacity : 0));
 }
 
 void timers_cancel_intervals(Vm *vm)
 {
-    Timers *timers = timers_of(vm);
-    timers->closed_to_intervals = true;
+    web_state(vm)->finished = true;
+    Timers *timers = vm->web_state->timers;
+    if (!timers)
+        return;
     ValueList all = timers->queue;
     timers->queue = (ValueList){ 0 };
     timers->referenced = 0;

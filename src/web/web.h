@@ -41,11 +41,12 @@ typedef struct WebHost {
     void (*log)(Vm *vm, LogLevel level, Text line);
 } WebHost;
 
-/* `Vm.web_state`. Its members are traced, and all but the first three are made at their first use. */
+/* `Vm.web_state`. It is traced, and the parts that it points to are made at their first use. */
 typedef struct WebState {
     const WebHost *host;
     Text time_zone,
-        locale; /* as the host gave them, and accepted by web/intl/intl.h; empty if it gave none */
+        locale;    /* as the host gave them, and accepted by web/intl/intl.h; empty if it gave none */
+    bool finished; /* the script has its result, so no interval may start */
     struct Timers *timers;
     struct Console *console;
     struct PlatformState *platform;

@@ -1,0 +1,112 @@
+/* Puts what the host offers on the global object. The host's own properties are enumerable and the builtins
+ * are not, which is how a clash between two of the host's names is told from the replacement of a builtin. */
+#include "builtins/json/json.h"
+#include "sandbox/run.h"
+#include "web/intl/intl.h"
+
+/* Ends the run for the pending exception, or else for `problem`. */
+_Noreturn static void refuse(Run *run, const char *what, cordon_text name, const char *problem)
+{
+    Vm *vm = run->vm;
+    Buffer message = { .meter = &vm->meter };
+    if (what)
+        buffer_format(&message, "The %s \"%.*s\" %s", what, (int)name.length, name.data, problem);
+    if (vm->exception != EMPTY) {
+        Value text = object_peek(vm, as_object(take_exception(vm)), ATOM(message));
+        buffer_append_units(&message, string_units(flat_string(vm, text)), SURROGATES_REPLACED);
+    }
+    end_with_message(run, CORDON_ERROR_INVALID, &message, (CodeSite){ 0 });
+}
+
+static Key key_from_name(Vm *vm, cordon_text name)
+{
+    return key_from_string(vm, string_from_utf8(vm, from_host(name), SURROGATES_REPLACED));
+}
+
+static bool define(Vm *vm, Object *holder, Key key, Value value)
+{
+    Descriptor descriptor;
+    if (ordinary_get_own(vm, holder, key, &descriptor) && (descriptor.attributes & PROPERTY_ENUMERABLE))
+        return false;
+    descriptor = data_descriptor(value, PROPERTY_PLAIN);
+    return ordinary_define(vm, holder, key, &descriptor);
+}
+
+static void define_global(Run *run, cordon_text name, Value value)
+{
+    Vm *vm = run->vm;
+    if (!define(vm, intrinsic(vm, INTRINSIC_GLOBAL), key_from_name(vm, name), value))
+        refuse(run, "global", name, "is given twice, or can't be replaced");
+}
+
+/* The object that a part of a function's name leads to, or NULL if something else has that name. */
+static Object *enter_namespace(Vm *vm, Object *holder, Key key)
+{
+    Descriptor found;
+    if (!ordinary_get_own(vm, holder, key, &found)) {
+        Object *made = object_new(vm, 4);
+        return define(vm, holder, key, object_value(made)) ? made : NULL;
+    }
+    if (found.value == EMPTY || !is_object(found.value) || as_object(found.value)->shape->exotic)
+        return NULL;
+    return as_object(found.value);
+}
+
+/* Takes the next part off the front of `rest`, which starts as the whole function. */
+static cordon_text take_part(cordon_function *rest, bool *last)
+{
+    if (rest->part_count) {
+        *last = --rest->part_count == 0;
+        return *rest->parts++;
+    }
+    const char *dot = memchr(rest->name.data, '.', rest->name.length);
+    *last = dot == NULL;
+    if (*last)
+        return rest->name;
+    cordon_text part = { rest->name.data, (size_t)(dot - rest->name.data) };
+    rest->name = (cordon_text){ dot + 1, rest->name.length - part.length - 1 };
+    return part;
+}
+
+static bool define_function(Run *run, size_t index)
+{
+    Vm *vm = run->vm;
+    cordon_function rest = run->options.functions[index];
+    for (Object *holder = intrinsic(vm, INTRINSIC_GLOBAL); holder;) {
+        bool last;
+        Key key = key_from_name(vm, take_part(&rest, &last));
+        if (last)
+            return define(vm, holder, key, host_function_new(vm, index, key));
+        holder = enter_namespace(vm, holder, key);
+    }
+    return false;
+}
+
+static void install_inputs(Run *run)
+{
+    const cordon_options *options = &run->options;
+    for (size_t index = 0; index < options->global_count; index++) {
+        const cordon_global *global = &options->globals[index];
+        Value value = json_read(run->vm, from_host(global->json), options->big_integers);
+        if (is_thrown(value))
+            refuse(run, "global", global->name, "is not valid JSON: ");
+        define_global(run, global->name, value);
+    }
+    if (run->globals_block)
+        heap_return_outside(run->vm, run->globals_block);
+    run->globals_block = NULL;
+}
+
+void globals_install(Run *run)
+{
+    const cordon_options *options = &run->options;
+    run->web.time_zone = from_host(options->time_zone);
+    run->web.locale = from_host(options->locale);
+    if ((options->time_zone.length || options->locale.length) && !intl_check_settings(run->vm))
+        refuse(run, NULL, (cordon_text){ 0 }, NULL);
+    install_inputs(run);
+    for (size_t index = 0; index < options->function_count; index++) {
+        if (!define_function(run, index))
+            refuse(run, "host function", options->functions[index].name, "clashes with another name");
+    }
+}

@@ -1,0 +1,177 @@
+/* The event loop. Choosing a turn looks at the real clock and the inbox; taking one looks at neither. */
+#include "sandbox/run.h"
+#include "web/inspect.h"
+#include "web/timers.h"
+
+enum {
+    /* What a run that is only waiting at its deadline is given to say how it ended. */
+    GRACE_NANOSECONDS = 2 * NANOSECONDS_PER_MS,
+    QUOTED_REJECTION_BYTES = 500,
+};
+
+typedef enum Turn {
+    TURN_MESSAGE,
+    TURN_TIMER,
+    TURN_EARLY_TIMER,   /* nothing else is left to wait for, so the clock jumps */
+    TURN_OVERDUE_TIMER, /* the same, for one that is due after the deadline */
+    TURN_WAIT,
+    TURN_FINISH,
+    TURN_DEADLOCK,
+    TURN_TIMEOUT,
+} Turn;
+
+/* When the first timer is really due. */
+static int64_t next_due(const Run *run)
+{
+    int64_t due = run->web.timers ? timers_next_due(run->vm) : NO_TIMER;
+    return due == NO_TIMER ? NEVER : due * 1000;
+}
+
+static bool has_work_left(const Run *run)
+{
+    return run->phase == PHASE_RUNNING || run->calls.awaited ||
+           (run->web.timers && timers_are_needed(run->vm));
+}
+
+static Turn turn_at_deadline(const Run *run)
+{
+    bool only_waits =
+        run->phase == PHASE_DRAINING && run->calls.awaited && !run->inbox && !run->calls.unsent.first;
+    return only_waits ? TURN_FINISH : TURN_TIMEOUT;
+}
+
+static Turn choose_turn(const Run *run)
+{
+    if (run->abort_requested)
+        return run->inbox ? TURN_MESSAGE : TURN_FINISH;
+    if (!has_work_left(run))
+        return TURN_FINISH;
+    int64_t now = clock_real(&run->clock), due = next_due(run);
+    if (now >= run->clock.deadline)
+        return turn_at_deadline(run);
+    if (run->inbox && run->inbox->arrived <= due)
+        return TURN_MESSAGE;
+    /* Calls go out before a timer fires, or a script that polls with timers would keep them in for ever. */
+    if (run->calls.unsent.first && now >= run->calls.hold_until)
+        return TURN_WAIT;
+    if (due <= now)
+        return TURN_TIMER;
+    if (run->calls.awaited)
+        return TURN_WAIT;
+    if (run->phase == PHASE_RUNNING)
+        return due == NEVER ? TURN_DEADLOCK : TURN_WAIT;
+    return due < run->clock.deadline ? TURN_EARLY_TIMER : TURN_OVERDUE_TIMER;
+}
+
+static void deliver(Run *run, MessageType type, uint64_t call, Text text)
+{
+    if (type != MESSAGE_ABORT) {
+        calls_answer(run, calls_find(&run->calls, call), type, text);
+        return;
+    }
+    timers_cancel_all(run->vm);
+    calls_abort(run, text);
+}
+
+static void take_message(Run *run)
+{
+    Message *message = run->inbox;
+    run->inbox = message->next;
+    deliver(run, message->type, message->call, (Text){ message->text, message->length });
+    if (message != run->abort)
+        heap_return_outside(run->vm, message);
+}
+
+static void fire_timer(Run *run, Turn turn)
+{
+    int64_t due = timers_next_due(run->vm);
+    clock_reach(&run->clock, due, turn != TURN_TIMER);
+    if (turn == TURN_EARLY_TIMER)
+        run->calls.hold_until = due * 1000;
+    if (turn == TURN_OVERDUE_TIMER) {
+        run->phase = PHASE_OVERDUE;
+        timers_close(run->vm);
+    }
+    if (!timers_fire_next(run->vm))
+        end_with_pending_exception(run);
+}
+
+static void suspend(Run *run)
+{
+    Clock *clock = &run->clock;
+    int64_t due = next_due(run);
+    clock->lead = 0;
+    clock->wake_at = MIN(due, clock->deadline);
+    if (!run->calls.unsent.first)
+        return;
+    if (run->calls.hold_until && clock_real(clock) < run->calls.hold_until)
+        clock->wake_at = MIN(clock->wake_at, run->calls.hold_until);
+    else
+        calls_hand_out(run);
+}
+
+_Noreturn static void end_in_deadlock(Run *run)
+{
+    Vm *vm = run->vm;
+    Buffer message = { .meter = &vm->meter };
+    buffer_append_text(&message,
+                       TEXT("The script awaits a promise that is still pending and can never settle: "
+                            "no host call is in flight and no timer is set."));
+    CodeSite site = { 0 };
+    const Promise *unhandled = first_unhandled_rejection(vm, &site);
+    if (unhandled) {
+        buffer_append_text(&message, TEXT(" The cause may be a rejection that nothing handled: "));
+        inspect(vm, &message, unhandled->result, message.length + QUOTED_REJECTION_BYTES);
+    }
+    end_with_message(run, CORDON_ERROR_DEADLOCK, &message, site);
+}
+
+static void finish(Run *run)
+{
+    if (run->abort_requested)
+        end_at_limit(run, CORDON_ERROR_ABORTED);
+    if (run->calls.awaited)
+        run->clock.deadline = clock_real(&run->clock) + GRACE_NANOSECONDS;
+    script_finish(run);
+}
+
+/* False when the step is over. */
+static bool take_turn(Run *run, Turn turn)
+{
+    run->clock.read_this_turn = false;
+    switch (turn) {
+    case TURN_MESSAGE:
+        take_message(run);
+        return true;
+    case TURN_TIMER:
+    case TURN_EARLY_TIMER:
+    case TURN_OVERDUE_TIMER:
+        fire_timer(run, turn);
+        return true;
+    case TURN_WAIT:
+        suspend(run);
+        return false;
+    case TURN_FINISH:
+        finish(run);
+        return false;
+    case TURN_DEADLOCK:
+        end_in_deadlock(run);
+    case TURN_TIMEOUT:
+        break;
+    }
+    end_at_limit(run, CORDON_ERROR_TIMEOUT);
+}
+
+void loop_enter(Vm *vm)
+{
+    Run *run = run_of(vm);
+    if (run->phase == PHASE_NEW) {
+        run->phase = PHASE_RUNNING;
+        script_begin(run);
+    }
+    do {
+        spend_fuel(vm, (size_t)8 * FUEL_PER_STEP);
+        if (vm->jobs && !jobs_run(vm))
+            end_with_pending_exception(run);
+    } while (take_turn(run, choose_turn(run)));
+}

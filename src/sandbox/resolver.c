@@ -1,0 +1,199 @@
+/* Names are looked up as Node looks for files, in a hash table that a run fills when it first loads a module.
+ */
+#include "sandbox/resolver.h"
+
+#include "sandbox/run.h"
+
+enum {
+    LONGEST_SPECIFIER = 4096,
+    NAMES_LISTED = 40,
+};
+
+typedef struct Registry {
+    size_t mask;
+    Registered slots[];
+} Registry;
+
+static Registered *slot_for(Registry *registry, Text name, uint32_t hash)
+{
+    for (size_t index = hash;; index++) {
+        Registered *slot = &registry->slots[index & registry->mask];
+        const cordon_module *module = slot->module;
+        if (!module || (module->name_hash == hash && module->name.length == name.length &&
+                        !memcmp(module->name.data, name.data, name.length)))
+            return slot;
+    }
+}
+
+static Registry *registry_of(Run *run)
+{
+    if (run->registry)
+        return run->registry;
+    size_t capacity = 2;
+    while (capacity <= run->options.module_count + run->options.module_count / 4)
+        capacity *= 2;
+    Registry *registry =
+        meter_allocate_scanned(&run->vm->meter, sizeof *registry + capacity * sizeof(Registered));
+    registry->mask = capacity - 1;
+    for (size_t index = 0; index < run->options.module_count; index++) {
+        spend_fuel(run->vm, FUEL_PER_STEP);
+        const cordon_module *module = run->options.modules[index];
+        slot_for(registry, module->name, module->name_hash)->module = module;
+    }
+    return run->registry = registry;
+}
+
+/* Looks for the first `length` bytes of `stem`, followed by `suffix`. */
+static Registered *find_with_suffix(Run *run, Text stem, size_t length, const char *suffix)
+{
+    char storage[256];
+    Buffer name = BUFFER_ON(&run->vm->meter, storage);
+    buffer_append(&name, stem.data, length);
+    suffix += length == 0 && suffix[0] == '/';
+    buffer_append(&name, suffix, strlen(suffix));
+    spend_fuel(run->vm, FUEL_PER_STEP + name.length);
+    Registered *slot = slot_for(registry_of(run), buffer_text(&name), module_name_hash(buffer_text(&name)));
+    return slot->module ? slot : NULL;
+}
+
+static Registered *find_file(Run *run, Text name, bool aliases)
+{
+    static const char *const suffixes[] = { "",          ".js",        ".json",     ".ts",
+                                            ".mjs",      ".cjs",       "/index.js", "/index.json",
+                                            "/index.ts", "/index.mjs", "/index.cjs" };
+    for (size_t index = 0; index < COUNT_OF(suffixes); index++) {
+        Registered *found = find_with_suffix(run, name, name.length, suffixes[index]);
+        if (found && (aliases || found->module->format != FORMAT_ALIAS))
+            return found;
+    }
+    /* TypeScript sources name each other by the files that they will be compiled to. */
+    bool names_output = name.length > 3 && !memcmp(name.data + name.length - 3, ".js", 3);
+    Registered *found = names_output ? find_with_suffix(run, name, name.length - 3, ".ts") : NULL;
+    return found && found->module->format != FORMAT_ALIAS ? found : NULL;
+}
+
+static Registered *find_through_aliases(Run *run, Text name, LoadStyle style)
+{
+    Registered *found = find_file(run, name, true);
+    if (!found || found->module->format != FORMAT_ALIAS)
+        return found;
+    return find_file(
+        run, style == LOAD_BY_IMPORT ? found->module->import_target : found->module->require_target, false);
+}
+
+static bool is_dots(Text segment, size_t count)
+{
+    return segment.length == count && !memcmp(segment.data, "..", count);
+}
+
+static Text first_segment(Text path)
+{
+    const char *slash = memchr(path.data, '/', path.length);
+    return (Text){ path.data, slash ? (size_t)(slash - path.data) : path.length };
+}
+
+static void drop_last_segment(Buffer *path)
+{
+    while (path->length > 0 && path->data[--path->length] != '/')
+        continue;
+}
+
+/* False if the specifier climbs out of all the names there can be. */
+static bool join_path(Buffer *path, Text referrer, Text specifier)
+{
+    buffer_append_text(path, referrer);
+    drop_last_segment(path);
+    for (size_t at = 0; at < specifier.length;) {
+        Text segment = first_segment((Text){ specifier.data + at, specifier.length - at });
+        at += segment.length + 1;
+        if (is_dots(segment, 2)) {
+            if (path->length == 0)
+                return false;
+            drop_last_segment(path);
+        } else if (segment.length > 0 && !is_dots(segment, 1)) {
+            buffer_append_text(path, path->length ? TEXT("/") : TEXT(""));
+            buffer_append_text(path, segment);
+        }
+    }
+    return true;
+}
+
+static Registered *find_module(Run *run, Text referrer, Text specifier, LoadStyle style)
+{
+    Text first = first_segment(specifier);
+    if (is_dots(first, 1) || is_dots(first, 2)) {
+        Buffer path = { .meter = &run->vm->meter };
+        Registered *found =
+            join_path(&path, referrer, specifier) ? find_file(run, buffer_text(&path), false) : NULL;
+        if (!found && path.length)
+            found = find_through_aliases(run, buffer_text(&path), style);
+        if (found || referrer.length)
+            return found;
+    }
+    Registered *found = specifier.length ? find_through_aliases(run, specifier, style) : NULL;
+    const Text scheme = TEXT("node:");
+    if (!found && specifier.length > scheme.length && !memcmp(specifier.data, scheme.data, scheme.length))
+        found = find_through_aliases(
+            run, (Text){ specifier.data + scheme.length, specifier.length - scheme.length }, style);
+    return found;
+}
+
+static bool is_inside_package(Text name)
+{
+    size_t slashes = 0;
+    for (size_t at = 0; at < name.length; at++)
+        slashes += name.data[at] == '/';
+    return slashes > (name.length > 0 && name.data[0] == '@');
+}
+
+void append_module_names(Buffer *out, const cordon_options *options)
+{
+    size_t listed = 0, outermost = 0;
+    for (size_t index = 0; index < options->module_count; index++)
+        outermost += !is_inside_package(options->modules[index]->name);
+    bool all = options->module_count <= NAMES_LISTED || outermost == 0;
+    for (size_t index = 0; index < options->module_count && listed < NAMES_LISTED; index++) {
+        Text name = options->modules[index]->name;
+        if (all || !is_inside_package(name)) {
+            buffer_append_text(out, listed++ ? TEXT(", ") : TEXT(""));
+            buffer_append_text(out, name);
+        }
+    }
+    if (listed < options->module_count)
+        buffer_format(out, " and %zu more", options->module_count - listed);
+}
+
+static void throw_not_found(Vm *vm, const Run *run, Text referrer, Text specifier, LoadStyle style)
+{
+    Buffer message = { .meter = &vm->meter };
+    buffer_format(&message, "Cannot find module '%.*s'", (int)specifier.length, specifier.data);
+    if (referrer.length)
+        buffer_format(&message, " imported from %.*s", (int)referrer.length, referrer.data);
+    if (run && run->options.module_count) {
+        buffer_append_text(&message, TEXT(". The only modules are: "));
+        append_module_names(&message, &run->options);
+    } else {
+        buffer_append_text(&message, TEXT(". There are no modules here, not even Node's own"));
+    }
+    if (run && run->options.function_count && !referrer.length) {
+        buffer_append_text(&message, TEXT(". The host's functions are globals, and need no import: "));
+        append_function_names(&message, run);
+    }
+    throw_error(vm, ERROR_PLAIN, "%.*s.", (int)message.length, message.data);
+    ErrorObject *error = (ErrorObject *)as_object(vm->exception);
+    error->origin = ORIGIN_SECURITY;
+    Key code = key_from_ascii(vm, style == LOAD_BY_IMPORT ? "ERR_MODULE_NOT_FOUND" : "MODULE_NOT_FOUND");
+    object_put(vm, &error->object, ATOM(code), code, PROPERTY_PLAIN);
+}
+
+Registered *resolve_module(Vm *vm, Text referrer, String *specifier, LoadStyle style)
+{
+    Run *run = run_if_any(vm);
+    bool too_long = specifier->length > LONGEST_SPECIFIER;
+    Text text =
+        string_to_utf8(vm, too_long ? string_slice(vm, specifier, 0, 100) : specifier, SURROGATES_REPLACED);
+    Registered *found = run && !too_long ? find_module(run, referrer, text, style) : NULL;
+    if (!found)
+        throw_not_found(vm, run, referrer, text, style);
+    return found;
+}
