@@ -30,6 +30,8 @@ LineStatus input_next_line(Input *input, cordon_text *line)
         if (!skipped)
             return too_long ? LINE_TOO_LONG : LINE_WHOLE;
     }
+    if (input->start && input->buffer.capacity > KEPT_BUFFER_BYTES)
+        input_take_back(input, input_lend_buffer(input));
     return LINE_NONE;
 }
 
@@ -63,9 +65,8 @@ void input_take_back(Input *input, Bytes buffer)
 
 void input_read(Input *input)
 {
-    bool oversized = input->start && input->buffer.capacity > KEPT_BUFFER_BYTES;
     bool outgrown = input->buffer.length + READ_SIZE > input->buffer.capacity;
-    if (oversized || (outgrown && input->spare.capacity > input->buffer.capacity))
+    if (outgrown && input->spare.capacity > input->buffer.capacity)
         input_take_back(input, input_lend_buffer(input));
     bytes_drop(&input->buffer, input->start);
     input->scanned -= input->start;

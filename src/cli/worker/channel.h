@@ -19,7 +19,7 @@ typedef enum LineStatus {
     LINE_TOO_LONG, /* the text is its beginning */
 } LineStatus;
 
-/* The line may be written to, and is valid until the next input_read(). */
+/* The line may be written to, and is valid until the next call. */
 LineStatus input_next_line(Input *input, cordon_text *line);
 /* Reads once. Call it when every whole line has been taken and the descriptor is readable. */
 void input_read(Input *input);

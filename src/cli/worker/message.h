@@ -4,12 +4,12 @@
 #include "cli/bytes.h"
 
 /* The most frequent come first. */
-#define MESSAGE_MEMBERS(X)                                                                            \
-    X(type)                                                                                           \
-    X(id)                                                                                             \
-    X(code) X(call) X(value) X(globals) X(functions) X(limits) X(language) X(result) X(modules)       \
-        X(bigIntegers) X(timeZone) X(locale) X(error) X(reason) X(name) X(source) X(module) X(import) \
-            X(require)
+/* clang-format off */
+#define MESSAGE_MEMBERS(X) \
+    X(type) X(id) X(code) X(call) X(value) X(globals) X(functions) X(limits) X(language) X(result) \
+    X(modules) X(bigIntegers) X(timeZone) X(locale) X(error) X(reason) X(name) X(source) X(module) \
+    X(import) X(require)
+/* clang-format on */
 
 enum {
     MAX_ID_BYTES = 256
