@@ -152,14 +152,9 @@ static void add_alias(Package *package, cordon_text subpath, Targets targets, co
     Bytes imported = module_name(package, targets.for_import, match);
     Bytes required = module_name(package, targets.for_require, match);
     if (!text_equals(bytes_text(&name), bytes_text(&imported)) &&
-        !text_equals(bytes_text(&name), bytes_text(&required))) {
-        imported.length = 0;
-        bytes_add_string(&imported, "module.exports = require(");
-        bytes_add_quoted(&imported, bytes_text(&required));
-        bytes_add_string(&imported, ");");
+        !text_equals(bytes_text(&name), bytes_text(&required)))
         add_module(package->modules,
-                   cordon_module_new(bytes_text(&name), bytes_text(&imported), CORDON_JAVASCRIPT));
-    }
+                   cordon_module_alias(bytes_text(&name), bytes_text(&imported), bytes_text(&required)));
     bytes_free(&name);
     bytes_free(&imported);
     bytes_free(&required);

@@ -128,6 +128,18 @@ static bool handle_module(Worker *worker, const Request *request)
     return true;
 }
 
+static bool handle_alias(Worker *worker, const Request *request)
+{
+    const Message *message = &request->message;
+    cordon_text name, imported, required;
+    if (!read_string(message->name, "name", &name, &worker->problem) ||
+        !read_string(message->import, "import", &imported, &worker->problem) ||
+        !read_string(message->require, "require", &required, &worker->problem))
+        return false;
+    registry_set(&worker->starter.modules, name, must_have(cordon_module_alias(name, imported, required)));
+    return true;
+}
+
 static bool handle_drop(Worker *worker, const Request *request)
 {
     cordon_text name;
@@ -145,7 +157,7 @@ static bool dispatch(Worker *worker, const Request *request)
     } handlers[] = {
         { "start", handle_start }, { "resolve", handle_resolve }, { "reject", handle_reject },
         { "abort", handle_abort }, { "kill", handle_kill },       { "module", handle_module },
-        { "drop", handle_drop },
+        { "alias", handle_alias }, { "drop", handle_drop },
     };
     for (size_t i = 0; i < COUNT_OF(handlers); i++)
         if (text_is(request->type, handlers[i].type))
