@@ -228,3 +228,44 @@ int32_t units_find_last(Meter *meter, Units text, Units wanted, uint32_t start)
     }
     return -1;
 }
+
+/* Separators are often closer together than lanes are wide, so each load gives all the matches in it. */
+static ALWAYS_INLINE uint32_t find_each_unit(Meter *meter, Units text, bool wide, uint16_t unit, uint32_t at,
+                                             uint32_t *places, uint32_t most)
+{
+    text.wide = wide;
+    const uint32_t step = LANES_SIZE >> wide;
+    uint32_t count = 0;
+    while (at < text.length) {
+        meter_spend(meter, 2);
+        /* The last load overlaps the one before it. */
+        uint32_t start = MIN(at, text.length - step);
+        uint32_t found =
+            lanes_mask(lanes_equal(lanes_load(units_slice(text, start, start).data), unit, wide));
+        for (found = (found & (wide ? 0x5555 : 0xFFFF)) >> ((at - start) << wide); found;
+             found &= found - 1) {
+            places[count++] = at + ((uint32_t)__builtin_ctz(found) >> wide);
+            if (count == most)
+                return count;
+        }
+        at += step;
+    }
+    return count;
+}
+
+uint32_t units_find_several(Meter *meter, Units text, Units wanted, uint32_t start, uint32_t *places,
+                            uint32_t most)
+{
+    uint16_t first = units_at(wanted, 0);
+    if (wanted.length == 1 && (size_t)text.length << text.wide >= LANES_SIZE &&
+        (text.wide || first <= 0xFF)) {
+        return text.wide ? find_each_unit(meter, text, true, first, start, places, most)
+                         : find_each_unit(meter, text, false, first, start, places, most);
+    }
+    uint32_t count = 0;
+    for (int32_t found; count < most && (found = units_find(meter, text, wanted, start)) >= 0; count++) {
+        places[count] = (uint32_t)found;
+        start = (uint32_t)found + wanted.length;
+    }
+    return count;
+}

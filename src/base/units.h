@@ -61,3 +61,8 @@ static ALWAYS_INLINE bool units_equal(Meter *meter, Units left, Units right)
  * Both take time linear in the two lengths, and may allocate. */
 int32_t units_find(Meter *meter, Units text, Units wanted, uint32_t start);
 int32_t units_find_last(Meter *meter, Units text, Units wanted, uint32_t start);
+
+/* Stores the places of up to `most` matches that don't overlap, from `start` on, and returns how many.
+ * `wanted` is not empty, and `most` is not 0. */
+uint32_t units_find_several(Meter *meter, Units text, Units wanted, uint32_t start, uint32_t *places,
+                            uint32_t most);
