@@ -65,7 +65,7 @@ static bool look_up(Vm *vm, Object *object, Shape *shape, Key key, Lookup *found
         found->holder = (Object *)&nowhere;
         found->attributes = PROPERTY_PLAIN;
     }
-    return vm->prototype_epoch < UINT32_MAX && observe(found->shape, holder ? (uint32_t)slot : 0);
+    return vm->prototype_epoch < LAST_EPOCH && observe(found->shape, holder ? (uint32_t)slot : 0);
 }
 
 static Lookup *shared_entry(const Vm *vm, const Shape *shape, Key key)
@@ -101,7 +101,9 @@ static ALWAYS_INLINE bool resolve(Vm *vm, Object *object, Shape *shape, Key key,
 
 static void remember_read(Cache *cache, const Lookup *found)
 {
-    if (found->holder) {
+    bool is_accessor = found->attributes & PROPERTY_ACCESSOR;
+
+    if (found->holder || is_accessor) {
         cache->other = found->shape;
         cache->holder = found->holder;
         cache->other_slot = found->slot;
@@ -113,7 +115,7 @@ static void remember_read(Cache *cache, const Lookup *found)
         cache->own_slot = found->slot;
     }
     /* An entry with no shape must never pass for a primitive's that has not been made yet. */
-    cache->epoch = cache->other ? found->epoch : 0;
+    cache->epoch = !cache->other ? 0 : is_accessor ? ~found->epoch : found->epoch;
 }
 
 static ALWAYS_INLINE Value read_field(Vm *vm, Value base, Cache *cache, Value receiver)
@@ -127,12 +129,10 @@ static ALWAYS_INLINE Value read_field(Vm *vm, Value base, Cache *cache, Value re
         return object ? object_get_for(vm, object, key, receiver) : value_get(vm, base, key);
     /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a primitive's property always has a holder */
     Value value = (found.holder ? found.holder : object)->slots[found.slot];
-    if (found.attributes & PROPERTY_ACCESSOR) {
-        Value getter = ((Accessor *)as_internal(value))->getter;
-        return getter == UNDEFINED ? UNDEFINED : call0(vm, getter, receiver);
-    }
     remember_read(cache, &found);
-    return value;
+    return found.attributes & PROPERTY_ACCESSOR
+               ? call_getter(vm, ((Accessor *)as_internal(value))->getter, receiver)
+               : value;
 }
 
 Value get_field(Vm *vm, Value base, Cache *cache)
@@ -160,7 +160,7 @@ static void add_and_remember(Vm *vm, Cache *cache, Object *object, Key key, Valu
 {
     Shape *before = object->shape;
     object_add(vm, object, key, value, attributes);
-    if (object->shape->parent == before && !before->lazy && vm->prototype_epoch < UINT32_MAX) {
+    if (object->shape->parent == before && !before->lazy && vm->prototype_epoch < LAST_EPOCH) {
         cache->other = before;
         cache->next = object->shape;
         cache->other_slot = (uint16_t)before->count;

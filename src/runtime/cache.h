@@ -2,7 +2,7 @@
  *
  * A cache has two entries. The first is for an own property, and holds for as long as the shape is the same.
  * The second also depends on the prototypes, and so on `Vm.prototype_epoch`. Behind them is one table for the
- * whole run, keyed by shape and key, which serves the instructions that meet many shapes, and accessors.
+ * whole run, keyed by shape and key, which serves the instructions that meet many shapes.
  */
 #pragma once
 
@@ -16,8 +16,8 @@ struct Cache {
             *holder; /* reading: where `other_slot` is, or NULL for the object itself. Globals: the scope. */
         Shape *next; /* writing: the shape after `other_slot` has been added */
     };
-    Key key; /* EMPTY until the first miss */
-    uint32_t epoch;
+    Key key;        /* EMPTY until the first miss */
+    uint32_t epoch; /* inverted if `other_slot` holds an accessor */
     uint16_t own_slot, other_slot;
 };
 
@@ -57,6 +57,15 @@ static ALWAYS_INLINE Value cache_read_other(const Vm *vm, const Cache *cache, co
     if (unlikely(shape != cache->other || cache->epoch != vm->prototype_epoch))
         return EMPTY;
     return (cache->holder ? cache->holder : object)->slots[cache->other_slot];
+}
+
+/* The property's getter if the cache knows that it has one; else EMPTY. */
+static ALWAYS_INLINE Value cache_getter(const Vm *vm, const Cache *cache, const Object *object)
+{
+    if (object->shape != cache->other || cache->epoch != ~vm->prototype_epoch)
+        return EMPTY;
+    return ((const Accessor *)as_internal((cache->holder ? cache->holder : object)->slots[cache->other_slot]))
+        ->getter;
 }
 
 /* Stores or adds the property if the cache knows how, and says whether it did. */

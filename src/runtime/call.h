@@ -96,6 +96,12 @@ CHECKED static inline Value call3(Vm *vm, Value function, Value receiver, Value 
     return call_in_place(vm, base, 3);
 }
 
+/* `getter` may be undefined. */
+CHECKED static inline Value call_getter(Vm *vm, Value getter, Value receiver)
+{
+    return getter == UNDEFINED ? UNDEFINED : call0(vm, getter, receiver);
+}
+
 /* Construct. Throws if `constructor` is not one. */
 CHECKED Value construct(Vm *vm, Value constructor, Value target, const Value *arguments, uint32_t count);
 

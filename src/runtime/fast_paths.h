@@ -149,6 +149,13 @@ static ALWAYS_INLINE bool has_type(Value value, TypeName type)
     return type_of(value) == type;
 }
 
+/* Whether a typed array's `length` is still the builtin getter. */
+static ALWAYS_INLINE bool has_usual_length(const Vm *vm, const View *view)
+{
+    return view->object.shape == vm->instance_shapes[typed_array_prototype((ElementType)view->type)] &&
+           is_unmodified(vm, GUARD_TYPED_ARRAY);
+}
+
 static ALWAYS_INLINE Value quick_view_get(const View *view, uint32_t index)
 {
     if (unlikely(index >= view_length(view)))

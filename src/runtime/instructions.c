@@ -40,6 +40,10 @@ static Key key_to_report(Vm *vm, Value name)
 
 Value get_element(Vm *vm, Value base, Value name)
 {
+    if (likely(is_string(name) && is_object(base))) {
+        Key key = ready_key(name);
+        return object_get(vm, as_object(base), key != EMPTY ? key : key_from_string(vm, as_string(name)));
+    }
     if (unlikely(is_nullish(base)))
         return throw_nullish_access(vm, base, key_to_report(vm, name), false, current_subject(vm));
     int64_t index = index_of(name);

@@ -338,15 +338,26 @@ dispatch:
                     RESULT(object->slots[cache->own_slot]);
                 TRY_QUICKLY(cache_read_other(vm, cache, object->shape, object));
             }
-            COMPUTE(get_field(vm, r[B], cache));
+        get_uncached:;
+            Value getter = is_object(r[B]) ? cache_getter(vm, &caches[C], as_object(r[B])) : EMPTY;
+            if (getter == EMPTY)
+                COMPUTE(get_field(vm, r[B], &caches[C]));
+            if (!is_kind(getter, KIND_CLOSURE))
+                COMPUTE(call_getter(vm, getter, r[B]));
+            Value *base = frame->top;
+            base[REGISTER_CALLEE] = getter;
+            base[REGISTER_THIS] = r[B];
+            CALL_AT(base, getter, 0);
         }
         CASE(GET_LENGTH) {
             if (is_kind(r[B], KIND_ARRAY))
                 RESULT(integer_value(as_array(r[B])->length));
             if (is_string(r[B]))
                 RESULT(int_value((int32_t)as_string(r[B])->length));
+            if (is_kind(r[B], KIND_TYPED_ARRAY) && has_usual_length(vm, (View *)as_object(r[B])))
+                RESULT(integer_value((int64_t)view_length((View *)as_object(r[B]))));
             TRY_QUICKLY(quick_field(vm, &caches[C], r[B]));
-            COMPUTE(get_field(vm, r[B], &caches[C]));
+            goto get_uncached;
         }
         CASE(GET_METHOD) {
             Value receiver = r[B];
@@ -461,18 +472,18 @@ dispatch:
             Value *base = &r[B];
             Value function = base[REGISTER_CALLEE];
             base[REGISTER_THIS] = UNDEFINED;
-            CALL_AT(base, function);
+            CALL_AT(base, function, C);
         }
         CASE(CALL_METHOD) {
             Value *base = &r[B];
             Value function = base[REGISTER_CALLEE];
-            CALL_AT(base, function);
+            CALL_AT(base, function, C);
         }
         CASE(CALL_REGISTER) {
             Value *base = &r[B];
             Value function = base[REGISTER_CALLEE] = r[D];
             base[REGISTER_THIS] = UNDEFINED;
-            CALL_AT(base, function);
+            CALL_AT(base, function, C);
         }
         CASE(CALL_SPREAD) { COMPUTE(call_spread(vm, &r[B])); }
         CASE(NEW) {

@@ -105,11 +105,6 @@ Answer object_has(Vm *vm, Object *object, Key key)
     return ANSWER_NO;
 }
 
-static Value call_getter(Vm *vm, Value getter, Value receiver)
-{
-    return getter == UNDEFINED ? UNDEFINED : call0(vm, getter, receiver);
-}
-
 /* EMPTY if the object has no such property of its own. */
 static NOINLINE Value get_exotic(Vm *vm, const Exotic *exotic, Object *object, Key key, Value receiver)
 {

@@ -9,7 +9,7 @@ enum {
 /* The epoch sticks at its maximum, and caches then stop remembering what depends on it. */
 static void note_shape_change(Vm *vm, const Object *object)
 {
-    if (unlikely(object->cell.flags & OBJECT_PROTOTYPE) && vm->prototype_epoch < UINT32_MAX)
+    if (unlikely(object->cell.flags & OBJECT_PROTOTYPE) && vm->prototype_epoch < LAST_EPOCH)
         vm->prototype_epoch++;
 }
 

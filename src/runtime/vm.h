@@ -81,11 +81,13 @@ typedef struct Chunk Chunk;
 typedef struct Block Block;
 typedef struct Span Span;
 
-enum { SPAN_CLASSES = 5 };
+enum {
+    SPAN_CLASSES = 5
+};
 
 typedef struct Heap {
-    char *next, *limit; /* zeroed and ready */
-    char *span_end;     /* from `limit` to here is free, but not yet zeroed */
+    char *next, *limit;        /* zeroed and ready */
+    char *span_end;            /* from `limit` to here is free, but not yet zeroed */
     Span *spans[SPAN_CLASSES]; /* the other free spans, by size */
     Chunk *chunks;
     Block *large_cells, *outside;
@@ -104,6 +106,10 @@ typedef struct WeakTable {
     void *entries; /* from meter_allocate() */
     uint32_t count, capacity;
 } WeakTable;
+
+enum {
+    LAST_EPOCH = INT32_MAX
+};
 
 typedef struct Frame Frame;
 typedef struct Routine Routine;
