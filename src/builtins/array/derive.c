@@ -15,12 +15,10 @@ Object *slice_into_species(Vm *vm, const Sequence *sequence, int64_t start, int6
 Value array_slice(Vm *vm, Args args)
 {
     Sequence sequence;
-    int64_t start, end;
-    if (!open_array(vm, args, "slice", &sequence) ||
-        !to_relative_index(vm, arg(args, 0), sequence.length, 0, &start) ||
-        !to_relative_index(vm, arg(args, 1), sequence.length, sequence.length, &end))
+    int64_t start, count;
+    if (!open_array(vm, args, "slice", &sequence) || !read_slice(vm, args, sequence.length, &start, &count))
         return THROWN;
-    return object_or_thrown(slice_into_species(vm, &sequence, start, MAX(end - start, 0)));
+    return object_or_thrown(slice_into_species(vm, &sequence, start, count));
 }
 
 /* ---- concat ---- */

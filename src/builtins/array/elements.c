@@ -144,6 +144,16 @@ bool copy_elements(Vm *vm, Object *target, int64_t to, Object *source, int64_t f
     return true;
 }
 
+bool read_slice(Vm *vm, Args args, int64_t length, int64_t *start, int64_t *count)
+{
+    int64_t end;
+    if (!to_relative_index(vm, arg(args, 0), length, 0, start) ||
+        !to_relative_index(vm, arg(args, 1), length, length, &end))
+        return false;
+    *count = MAX(end - *start, 0);
+    return true;
+}
+
 bool read_splice(Vm *vm, int64_t length, Args args, Splice *splice)
 {
     splice->items = args_from(args, 2);

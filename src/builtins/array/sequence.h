@@ -40,6 +40,9 @@ CHECKED static inline Value visit_element(Vm *vm, const Sequence *sequence, Args
  */
 CHECKED bool to_absolute_index(Vm *vm, Value value, int64_t length, int64_t *index);
 
+/* The arguments of slice(). */
+CHECKED bool read_slice(Vm *vm, Args args, int64_t length, int64_t *start, int64_t *count);
+
 /* The arguments of copyWithin(). `count` may be negative. */
 typedef struct Move {
     int64_t to, from, count;
