@@ -28,3 +28,12 @@ CHECKED static inline Table *this_table(Vm *vm, Args args, CellKind kind, const 
     throw_incompatible_receiver(vm, method, this_arg(args));
     return NULL;
 }
+
+/* CanBeHeldWeakly, or a TypeError with that message. */
+CHECKED static inline bool require_weak(Vm *vm, Value value, const char *message)
+{
+    if (is_object(value) || (is_symbol(value) && !(as_symbol(value)->cell.flags & SYMBOL_REGISTERED)))
+        return true;
+    throw_type_error(vm, "%s: %s", message, describe_value(vm, value));
+    return false;
+}
