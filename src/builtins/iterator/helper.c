@@ -86,15 +86,11 @@ static inline Helper *resumable_helper(Vm *vm, Value receiver, const char *metho
 static Value helper_step(Vm *vm, Value receiver)
 {
     Helper *helper = resumable_helper(vm, receiver, "Iterator Helper.prototype.next");
-    if (helper && helper->state == HELPER_DONE)
-        return EMPTY;
-    /* A helper steps its source directly, so a chain of them is a recursion that no call counts. */
-    if (!helper || !enter_recursion(vm))
-        return THROWN;
+    if (!helper || helper->state == HELPER_DONE)
+        return helper ? EMPTY : THROWN;
     helper->state = HELPER_RUNNING;
     Value value = helper->advance(vm, helper);
     helper->state = value == EMPTY || is_thrown(value) ? HELPER_DONE : HELPER_SUSPENDED;
-    leave_recursion(vm);
     return value;
 }
 

@@ -1,7 +1,7 @@
 /* What the builtin iterators have in common. */
 #pragma once
 
-#include "runtime/iteration.h"
+#include "runtime/array.h"
 
 typedef enum IterationKind {
     ITERATE_KEYS,
@@ -17,14 +17,4 @@ static inline Value pair_new(Vm *vm, Value key, Value value)
     pair->elements[1] = value;
     pair->length = 2;
     return object_value(pair);
-}
-
-/* Appends all that an open iterator has left to an array that no script has seen. */
-CHECKED static inline bool array_append_rest(Vm *vm, Array *array, Iterator *iterator)
-{
-    for (Value item; (item = iterator_step(vm, iterator)) != EMPTY; array_push(vm, array, item)) {
-        if (is_thrown(item))
-            return false;
-    }
-    return true;
 }
