@@ -91,8 +91,13 @@ Value builder_finish(StringBuilder *builder)
     if (builder->length == 0)
         return EMPTY_STRING;
     string->length = builder->length;
-    if (builder->length < builder->capacity)
+    /* A large cell can't shrink. */
+    if (string->cell.granules == 0 && builder->length < builder->capacity / 2) {
+        string = string_from_units(vm, string_units(string));
+        heap_release(vm, builder->string);
+    } else if (builder->length < builder->capacity) {
         heap_shrink(vm, string, sizeof(String) + ((size_t)string->length << builder->wide));
+    }
     *builder = (StringBuilder){ .vm = vm };
     return string_value(string);
 }

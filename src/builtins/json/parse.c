@@ -450,6 +450,8 @@ Value parse_text(Parser *parser)
     if (parser->end - parser->start >= SHORTEST_SHARING_TEXT)
         working.shared_strings = memset(shared_strings, 0, sizeof shared_strings);
 
+    heap_expect(parser->vm, 2 * (size_t)(parser->end - parser->start));
+
     /* The step of the empty shape holds the guess at a text's first key. */
     Step *root = step_of(parser->vm, plain_shape(parser->vm), EMPTY_STRING);
     Parsed parsed = parse_recorded(&working, parser->start, &root->next, EMPTY_STRING);
