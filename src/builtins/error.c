@@ -5,19 +5,13 @@
 #include "builtins/object/object.h"
 #include "runtime/error_stack.h"
 
-/* Only a call of a script's own function has a frame for a stack to start above. */
-static Value frame_owner(Value function)
-{
-    return is_kind(function, KIND_CLOSURE) ? function : UNDEFINED;
-}
-
 /* `maker` is new.target, or undefined in a call. */
 static Object *error_with_message(Vm *vm, ErrorType type, Value maker, Value message)
 {
     Shape *shape = shape_from_constructor(vm, maker, error_prototype_of(type), KIND_ERROR);
     if (!shape)
         return NULL;
-    Object *error = &error_allocate(vm, shape, frame_owner(maker))->object;
+    Object *error = &error_allocate(vm, shape, maker)->object;
     if (message != UNDEFINED && !is_string(message))
         message = string_or_thrown(to_string(vm, message));
     if (is_thrown(message))
@@ -82,7 +76,7 @@ static Value error_capture_stack_trace(Vm *vm, Args args)
     if (!is_object(arg(args, 0)))
         return throw_type_error(vm, "Invalid argument %s", describe_value(vm, arg(args, 0)));
     Object *object = as_object(arg(args, 0));
-    Value above = frame_owner(arg(args, 1));
+    Value above = arg(args, 1);
     if (object->cell.kind == KIND_ERROR && shape_find(object->shape, ATOM(stack)) == NOT_FOUND) {
         error_capture(vm, (ErrorObject *)object, above);
         return UNDEFINED;

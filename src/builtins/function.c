@@ -3,6 +3,8 @@
 
 #include <math.h>
 
+#include "runtime/object_storage.h"
+
 Value apply_function(Vm *vm, Value function, Value receiver, Value array_like)
 {
     ValueList arguments = { 0 };
@@ -189,9 +191,7 @@ const BuiltinObject throw_type_error_builtin = {
 static Value make_refusing_accessor(Vm *vm)
 {
     Value thrower = object_value(intrinsic(vm, INTRINSIC_THROW_TYPE_ERROR));
-    Accessor *accessor = heap_allocate(vm, KIND_ACCESSOR, sizeof(Accessor));
-    accessor->getter = accessor->setter = thrower;
-    return internal_value(accessor);
+    return accessor_new(vm, thrower, thrower);
 }
 
 static Value do_nothing(UNUSED Vm *vm, UNUSED Args args)

@@ -3,6 +3,7 @@
 
 #include "runtime/call.h"
 #include "runtime/coroutine.h"
+#include "runtime/routine.h"
 
 enum {
     ERROR_SLOTS = 2,
@@ -41,13 +42,17 @@ static uint32_t stack_trace_limit(Vm *vm)
     return is_number(limit) && as_number(limit) >= 1 ? (uint32_t)MIN(as_number(limit), MAX_STACK_SITES) : 0;
 }
 
+static void *scanned_copy(Vm *vm, const void *bytes, size_t size)
+{
+    void *copy = meter_allocate_scanned(&vm->meter, size);
+    meter_move(&vm->meter, copy, bytes, size);
+    return copy;
+}
+
 static void keep_sites(Vm *vm, ErrorObject *error, const CodeSite *sites, uint32_t count)
 {
-    /* The first word is the header's. */
-    CodeSite *kept =
-        (CodeSite *)((Value *)heap_allocate(vm, KIND_SCANNED, sizeof(Value) + count * sizeof *sites) + 1);
-    memcpy(kept, sites, count * sizeof *sites);
-    error->sites = kept;
+    error->sites = scanned_copy(vm, sites, count * sizeof *sites);
+    error->registers = NULL;
     error->site_count = (uint8_t)count;
     error->stack = EMPTY;
 }
@@ -129,11 +134,15 @@ Value throw_incompatible_receiver(Vm *vm, const char *method, Value receiver)
 }
 
 /* Marks the error that has just been thrown. */
-static Value note_mistake(Vm *vm, Mistake mistake, Value culprit)
+static Value note_mistake(Vm *vm, Mistake mistake, Value culprit, Text subject)
 {
     ErrorObject *error = (ErrorObject *)as_object(vm->exception);
     error->mistake = (uint8_t)mistake;
     error->culprit = culprit;
+    if (subject.length > 0 && error->site_count > 0) {
+        size_t count = error->sites[0].routine->code->register_count;
+        error->registers = scanned_copy(vm, vm->frame->registers, count * sizeof(Value));
+    }
     return THROWN;
 }
 
@@ -145,7 +154,7 @@ static const char *name_of(Vm *vm, Value value, Text subject)
 Value throw_not_callable(Vm *vm, Value value, Value receiver, Text subject)
 {
     throw_type_error(vm, "%s is not a function", name_of(vm, value, subject));
-    return note_mistake(vm, MISTAKE_NOT_CALLABLE, receiver);
+    return note_mistake(vm, MISTAKE_NOT_CALLABLE, receiver, subject);
 }
 
 Value throw_not_constructor(Vm *vm, Value value, Text subject)
@@ -156,13 +165,13 @@ Value throw_not_constructor(Vm *vm, Value value, Text subject)
 Value throw_not_iterable(Vm *vm, Value value, Text subject)
 {
     throw_type_error(vm, "%s is not iterable", name_of(vm, value, subject));
-    return note_mistake(vm, MISTAKE_NOT_ITERABLE, value);
+    return note_mistake(vm, MISTAKE_NOT_ITERABLE, value, subject);
 }
 
 Value throw_not_async_iterable(Vm *vm, Value value, Text subject)
 {
     throw_type_error(vm, "%s is not async iterable", name_of(vm, value, subject));
-    return note_mistake(vm, MISTAKE_NOT_ITERABLE, value);
+    return note_mistake(vm, MISTAKE_NOT_ITERABLE, value, subject);
 }
 
 Value throw_nullish_access(Vm *vm, Value value, Key key, bool writing, Text subject)
@@ -174,11 +183,11 @@ Value throw_nullish_access(Vm *vm, Value value, Key key, bool writing, Text subj
         throw_type_error(vm, "Cannot set properties of %s (setting '%s')", nullish, describe_key(vm, key));
     else
         throw_type_error(vm, "Cannot read properties of %s (reading '%s')", nullish, describe_key(vm, key));
-    return note_mistake(vm, MISTAKE_NULLISH_ACCESS, value);
+    return note_mistake(vm, MISTAKE_NULLISH_ACCESS, value, subject);
 }
 
 Value throw_not_defined(Vm *vm, Key name)
 {
     throw_reference_error(vm, "%s is not defined", describe_key(vm, name));
-    return note_mistake(vm, MISTAKE_NOT_DEFINED, name);
+    return note_mistake(vm, MISTAKE_NOT_DEFINED, name, NO_SUBJECT);
 }

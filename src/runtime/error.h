@@ -36,6 +36,8 @@ typedef struct ErrorObject {
     Value culprit; /* the name that is not defined, the receiver that lacks a method, or the value at fault */
     Value stack;   /* EMPTY until it is read */
     CodeSite *sites; /* where it was made, innermost first */
+    /* If an instruction's own operand was at fault: a copy of its frame's registers, some of them garbage. */
+    const Value *registers;
 } ErrorObject;
 
 /* `message` is a string, or EMPTY for none. */

@@ -173,4 +173,15 @@ static const BuiltinProperty methods[] = {
     METHOD("toLocaleString", to_locale_string, 0),
 };
 
-const BuiltinObject object_prototype_builtin = { .guards = GUARD_OBJECT, PROPERTIES(methods) };
+static Answer keep_null_prototype(UNUSED Vm *vm, UNUSED Object *object, Object *prototype)
+{
+    return prototype ? ANSWER_NO : ANSWER_YES;
+}
+
+static const Exotic immutable_prototype = { .set_prototype = keep_null_prototype };
+
+const BuiltinObject object_prototype_builtin = {
+    .guards = GUARD_OBJECT,
+    PROPERTIES(methods),
+    .exotic = &immutable_prototype,
+};
