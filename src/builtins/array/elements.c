@@ -61,7 +61,7 @@ bool set_length(Vm *vm, Object *object, int64_t length)
     return object_set(vm, object, ATOM(length), integer_value(length));
 }
 
-bool delete_element(Vm *vm, Object *object, int64_t index)
+bool delete_index(Vm *vm, Object *object, int64_t index)
 {
     spend_fuel(vm, 4 * FUEL_PER_STEP);
     return delete_or_throw(vm, object, key_from_integer(vm, index));

@@ -50,7 +50,7 @@ CHECKED static inline bool put_element(Vm *vm, Object *target, int64_t index, Va
 }
 
 CHECKED bool set_length(Vm *vm, Object *object, int64_t length);
-CHECKED bool delete_element(Vm *vm, Object *object, int64_t index);
+CHECKED bool delete_index(Vm *vm, Object *object, int64_t index);
 /* Throws a TypeError past 2^53 − 1. */
 CHECKED bool require_safe_length(Vm *vm, int64_t length);
 /* ArraySpeciesCreate. */

@@ -6,7 +6,7 @@
 /* Set for a value, DeletePropertyOrThrow for a hole. */
 static bool write_or_delete(Vm *vm, Object *object, int64_t index, Value element)
 {
-    return element == EMPTY ? delete_element(vm, object, index) : set_index(vm, object, index, element);
+    return element == EMPTY ? delete_index(vm, object, index) : set_index(vm, object, index, element);
 }
 
 /* Moves elements and holes, starting at the end if `backwards`. */
@@ -50,7 +50,7 @@ static bool resize_gap(Vm *vm, const Sequence *sequence, int64_t start, int64_t 
     if (!move_elements(vm, sequence->object, start + added, start + removed, tail, added > removed))
         return false;
     for (int64_t index = sequence->length; index > start + added + tail; index--) {
-        if (!delete_element(vm, sequence->object, index - 1))
+        if (!delete_index(vm, sequence->object, index - 1))
             return false;
     }
     return true;

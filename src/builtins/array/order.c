@@ -114,7 +114,7 @@ static bool write_back(Vm *vm, const Sequence *sequence, const Array *list)
     for (int64_t index = array ? list->length : 0; index < sequence->length; index++) {
         spend_fuel(vm, 4 * FUEL_PER_STEP);
         if (!(index < list->length ? set_index(vm, sequence->object, index, list->elements[index])
-                                   : delete_element(vm, sequence->object, index)))
+                                   : delete_index(vm, sequence->object, index)))
             return false;
     }
     return true;
