@@ -93,6 +93,17 @@ CORDON_API const cordon_error *cordon_module_error(const cordon_module *module);
 /* Drops the caller's reference. Runs hold their own. */
 CORDON_API void cordon_module_free(cordon_module *module);
 
+/* Parses JSON once, for any number of runs to have as a global. A script sees ordinary objects, which are
+ * made as it reaches them, and what it changes stays in its own run. The text is not kept. NULL only if the
+ * system has no memory. */
+CORDON_API cordon_dataset *cordon_dataset_new(cordon_text json);
+/* NULL if the JSON was valid. A run that is given a dataset with an error ends with CORDON_ERROR_INVALID. */
+CORDON_API const cordon_error *cordon_dataset_error(const cordon_dataset *dataset);
+/* The memory that it holds, which no run is charged for. */
+CORDON_API size_t cordon_dataset_bytes(const cordon_dataset *dataset);
+/* Drops the caller's reference. Runs hold their own. */
+CORDON_API void cordon_dataset_free(cordon_dataset *dataset);
+
 /* ---- Starting a run ---- */
 
 typedef enum cordon_result_mode {
@@ -114,6 +125,7 @@ typedef struct cordon_limits {
 typedef struct cordon_global {
     cordon_text name;
     cordon_text json;
+    cordon_dataset *dataset; /* in place of `json` */
 } cordon_global;
 
 /* A host function. Without `parts`, the name is split at its dots to build the objects on the way. */
@@ -137,9 +149,17 @@ typedef struct cordon_options {
     cordon_text time_zone; /* an IANA name; UTC if absent */
     cordon_text locale;    /* a BCP 47 tag; en-US if absent */
     bool big_integers;     /* true: an incoming integer beyond ±(2^53 − 1) becomes a BigInt */
-    /* False: cordon_start() copies all that it needs. True: the host keeps the code and the globals' JSON
-     * unchanged until it frees the run, which saves copying a large input. */
+    /* False: cordon_start() copies all that it needs. True: the host keeps the code, the globals' JSON and
+     * the journal unchanged until it frees the run, which saves copying a large input. */
     bool borrow;
+    /* True: the run hands out its journal as it goes, in CORDON_EVENT_RECORD events. */
+    bool record;
+    /* What an earlier run of the same code and globals recorded. The run replays it, repeating no call and no
+     * log line, and then carries on. A journal that is damaged or doesn't fit the run ends it with
+     * CORDON_ERROR_INVALID, before any event. */
+    cordon_text journal;
+    /* 32 bytes from which all of the script's random numbers follow, or NULL for the system's. */
+    const uint8_t *seed;
 } cordon_options;
 
 /* The defaults. Always start from these. */
@@ -175,8 +195,13 @@ CORDON_API uint64_t cordon_wait_us(const cordon_run *run);
 
 typedef enum cordon_event_type {
     CORDON_EVENT_LOG,
-    CORDON_EVENT_CALL,  /* answer it with cordon_resolve() or cordon_reject(), now or later */
-    CORDON_EVENT_CANCEL /* the script no longer waits for this call */
+    CORDON_EVENT_CALL,   /* answer it with cordon_resolve() or cordon_reject(), now or later */
+    CORDON_EVENT_CANCEL, /* the script no longer waits for this call */
+    /* Bytes of the journal. Store them for good before you act on a later event. */
+    CORDON_EVENT_RECORD,
+    /* A call that the journal shows as handed out and never answered, so it may or may not have taken effect.
+     * It has the members of CORDON_EVENT_CALL. Answer it, reject it, or make the call again. */
+    CORDON_EVENT_UNKNOWN
 } cordon_event_type;
 
 typedef struct cordon_event {
@@ -184,7 +209,12 @@ typedef struct cordon_event {
     uint64_t call;    /* call, cancel: the call's number, from 1 */
     size_t function;  /* call: an index into the options' functions */
     cordon_text name; /* call: the function's name; log: the level, such as "warn" */
-    cordon_text text; /* call: the arguments, as a JSON array; log: the line */
+    cordon_text text; /* call: the arguments, as a JSON array; log: the line; record: the bytes */
+    /* call, in a run that has a journal: unique across runs and the same after a restore, so fit for an
+     * idempotency key */
+    cordon_text id;
+    /* record: where the bytes go. Whatever is stored from there on is an incomplete record, and must go. */
+    uint64_t offset;
 } cordon_event;
 
 /* Takes the next event that the steps so far have produced. Its texts are valid until the next step. */
@@ -228,6 +258,39 @@ CORDON_API uint64_t cordon_memory_bytes(const cordon_run *run);
 
 /* Bounds the idle memory that the process keeps for later runs. */
 CORDON_API void cordon_set_pool_limit(size_t bytes);
+
+/* ---- Reading a journal without running it ---- */
+
+typedef enum cordon_journal_entry_type {
+    CORDON_JOURNAL_START,
+    CORDON_JOURNAL_CALL,
+    CORDON_JOURNAL_RESOLVE,
+    CORDON_JOURNAL_REJECT,
+    CORDON_JOURNAL_CANCEL,
+    CORDON_JOURNAL_ABORT,
+    CORDON_JOURNAL_END
+} cordon_journal_entry_type;
+
+typedef struct cordon_journal_entry {
+    cordon_journal_entry_type type;
+    uint64_t time_us; /* since the run began, less the time that it spent stored; start: since 1970 */
+    uint64_t call;
+    /* start: the run's id, which with "-" and a call's number makes the call's; call: the function's name;
+     * resolve, reject: the JSON; abort: the reason */
+    cordon_text text;
+    cordon_error_kind ending; /* end: CORDON_ERROR_NONE for a success */
+} cordon_journal_entry;
+
+/* Start one as `cordon_journal_reader reader = { .journal = bytes };`. */
+typedef struct cordon_journal_reader {
+    cordon_text journal;
+    const char *error; /* NULL, or a static sentence that says why the rest can't be read */
+    size_t length;     /* of the complete records that have been reached */
+    size_t private_offset;
+} cordon_journal_reader;
+
+/* False at the end, which an incomplete last record is too, and at an error. */
+CORDON_API bool cordon_journal_next(cordon_journal_reader *reader, cordon_journal_entry *entry);
 
 #ifdef __cplusplus
 }

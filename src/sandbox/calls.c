@@ -114,6 +114,8 @@ static Promise *stop_awaiting(Run *run, Call *call)
 {
     Promise *promise = call->promise;
     call->promise = NULL;
+    if (call->replayed)
+        call->arguments = (Text){ 0 };
     run->calls.awaited--;
     run->vm->throw_site = call->site;
     return promise;
@@ -174,6 +176,13 @@ _Noreturn static void refuse_overdue_call(Run *run, size_t function)
     end_with_message(run, CORDON_ERROR_TIMEOUT, &message, current_site(run->vm));
 }
 
+static Text call_id(Run *run, uint64_t number)
+{
+    Buffer id = { .meter = &run->vm->meter };
+    buffer_format(&id, "%.*s-%" PRIu64, RUN_ID_LENGTH, run->journal->run_id, number);
+    return buffer_text(&id);
+}
+
 static Call *call_new(Run *run, size_t function, Text arguments)
 {
     Vm *vm = run->vm;
@@ -185,6 +194,8 @@ static Call *call_new(Run *run, size_t function, Text arguments)
     call->number = ++calls->made;
     call->function = function;
     call->arguments = arguments;
+    if (run->journal)
+        call->id = call_id(run, call->number);
     call->site = current_site(vm);
     calls->table[calls->count++] = call;
     calls->awaited++;
@@ -240,42 +251,56 @@ Value refuse_fetch(Vm *vm, UNUSED Args args)
 
 /* ---- Between the run and the host ---- */
 
+Call *calls_next_unsent(Calls *calls)
+{
+    while (calls->unsent.first && calls->unsent.first->state != CALL_UNSENT)
+        take_call(&calls->unsent);
+    return calls->unsent.first;
+}
+
+void calls_send_next(Run *run)
+{
+    Call *call = take_call(&run->calls.unsent);
+    call->state = CALL_SENT;
+    call->replayed = is_replaying(run);
+    run->calls.sent++;
+    queue_call(&run->calls.outbox, call);
+}
+
 /* It spends no fuel, so that the host sees all of the calls at once. Each was paid for when it was made. */
 void calls_hand_out(Run *run)
 {
-    Calls *calls = &run->calls;
-    while (calls->unsent.first) {
-        Call *call = take_call(&calls->unsent);
-        if (call->state == CALL_UNSENT) {
-            call->state = CALL_SENT;
-            calls->sent++;
-            queue_call(&calls->outbox, call);
-        }
-    }
+    while (calls_next_unsent(&run->calls))
+        calls_send_next(run);
+}
+
+static bool give_event(const Run *run, cordon_event *event, cordon_event_type type, Call *call)
+{
+    *event = (cordon_event){ .type = type,
+                             .call = call->number,
+                             .function = call->function,
+                             .name = name_of(run, call->function),
+                             .text = for_host(call->arguments),
+                             .id = for_host(call->id) };
+    call->arguments = (Text){ 0 };
+    return true;
 }
 
 bool calls_next_event(Run *run, cordon_event *event)
 {
     Calls *calls = &run->calls;
-    if (calls->outbox.first) {
+    while (calls->outbox.first) {
         Call *call = take_call(&calls->outbox);
-        *event = (cordon_event){ .type = CORDON_EVENT_CALL,
-                                 .call = call->number,
-                                 .function = call->function,
-                                 .name = name_of(run, call->function),
-                                 .text = for_host(call->arguments) };
-        call->arguments = (Text){ 0 };
-        return true;
+        if (!call->replayed)
+            return give_event(run, event, CORDON_EVENT_CALL, call);
+        if (call->state == CALL_SENT && run->phase != PHASE_DONE)
+            return give_event(run, event, CORDON_EVENT_UNKNOWN, call);
     }
     Call *call = calls->cancelled.first;
     if (!call)
         return false;
     calls->cancelled.first = call->next_cancelled;
-    *event = (cordon_event){ .type = CORDON_EVENT_CANCEL,
-                             .call = call->number,
-                             .function = call->function,
-                             .name = name_of(run, call->function) };
-    return true;
+    return give_event(run, event, CORDON_EVENT_CANCEL, call);
 }
 
 static Value host_error_new(Run *run, const Call *call, Value given)
@@ -309,8 +334,7 @@ static Value malformed_answer_message(Run *run, const Call *call)
     Buffer text = { .meter = &vm->meter };
     cordon_text name = name_of(run, call->function);
     buffer_format(&text, "The host's answer to %.*s is not valid JSON: ", (int)name.length, name.data);
-    Value cause = object_peek(vm, as_object(take_exception(vm)), ATOM(message));
-    buffer_append_units(&text, string_units(flat_string(vm, cause)), SURROGATES_REPLACED);
+    buffer_append_text(&text, take_exception_message(vm));
     return message_from(vm, buffer_text(&text));
 }
 
@@ -319,6 +343,7 @@ void calls_answer(Run *run, Call *call, MessageType type, Text json)
     Vm *vm = run->vm;
     if (!call || !call->promise)
         return;
+    heap_expect(vm, 2 * json.length);
     Value value = json_read(vm, json, run->options.big_integers);
     if (is_thrown(value)) {
         type = MESSAGE_REJECT;
@@ -349,7 +374,7 @@ void calls_close(Run *run)
     Calls *calls = &run->calls;
     uint64_t *pending = (uint64_t *)calls->table;
     size_t count = 0;
-    for (size_t index = 0; index < calls->count; index++) {
+    for (size_t index = 0; index < calls->count && !is_replaying(run); index++) {
         const Call *call = calls->table[index];
         if (call->state == CALL_SENT || call->state == CALL_ABANDONED)
             pending[count++] = call->number;

@@ -92,10 +92,17 @@ static void locate(cordon_error *error, Buffer *out, const Run *run, const CodeS
 
 /* ---- On the fiber ---- */
 
+Text take_exception_message(Vm *vm)
+{
+    Value message = object_peek(vm, as_object(take_exception(vm)), ATOM(message));
+    return string_to_utf8(vm, flat_string(vm, message), SURROGATES_REPLACED);
+}
+
 _Noreturn static void end_with(Run *run, cordon_error error, const CodeSite *sites, uint32_t count)
 {
     Buffer texts = { .meter = &run->vm->meter };
     locate(&error, &texts, run, sites, count);
+    journal_note_ending(run, error.kind);
     run->outcome.error = error;
     vm_stop(run->vm, STOP_HOST);
 }
@@ -261,8 +268,7 @@ static cordon_error final_error(Run *run)
     if (run->problem)
         return error_of_kind(CORDON_ERROR_INVALID, from_host(cordon_string(run->problem)));
     if (run->abort_requested)
-        return error_of_kind(CORDON_ERROR_ABORTED, run->abort ? (Text){ run->abort->text, run->abort->length }
-                                                              : TEXT("The host aborted the run"));
+        return error_of_kind(CORDON_ERROR_ABORTED, run->abort_text);
     return run->limit ? describe_limit(run) : run->outcome.error;
 }
 
@@ -280,6 +286,8 @@ void ending_complete(Run *run, int64_t now)
         outcome->error = final_error(run);
     }
     calls_close(run);
+    if (is_replaying(run))
+        run->logs.dropped = 0;
     logs_close(&run->logs, run->options.limits.log_bytes);
     run->phase = PHASE_DONE;
 }

@@ -1,6 +1,8 @@
 /* Puts what the host offers on the global object. The host's own properties are enumerable and the builtins
  * are not, which is how a clash between two of the host's names is told from the replacement of a builtin. */
 #include "builtins/json/json.h"
+#include "sandbox/dataset.h"
+#include "sandbox/names.h"
 #include "sandbox/run.h"
 #include "web/intl/intl.h"
 
@@ -11,10 +13,8 @@ _Noreturn static void refuse(Run *run, const char *what, cordon_text name, const
     Buffer message = { .meter = &vm->meter };
     if (what)
         buffer_format(&message, "The %s \"%.*s\" %s", what, (int)name.length, name.data, problem);
-    if (vm->exception != EMPTY) {
-        Value text = object_peek(vm, as_object(take_exception(vm)), ATOM(message));
-        buffer_append_units(&message, string_units(flat_string(vm, text)), SURROGATES_REPLACED);
-    }
+    if (vm->exception != EMPTY)
+        buffer_append_text(&message, take_exception_message(vm));
     end_with_message(run, CORDON_ERROR_INVALID, &message, (CodeSite){ 0 });
 }
 
@@ -52,29 +52,13 @@ static Object *enter_namespace(Vm *vm, Object *holder, Key key)
     return as_object(found.value);
 }
 
-/* Takes the next part off the front of `rest`, which starts as the whole function. */
-static cordon_text take_part(cordon_function *rest, bool *last)
-{
-    if (rest->part_count) {
-        *last = --rest->part_count == 0;
-        return *rest->parts++;
-    }
-    const char *dot = memchr(rest->name.data, '.', rest->name.length);
-    *last = dot == NULL;
-    if (*last)
-        return rest->name;
-    cordon_text part = { rest->name.data, (size_t)(dot - rest->name.data) };
-    rest->name = (cordon_text){ dot + 1, rest->name.length - part.length - 1 };
-    return part;
-}
-
 static bool define_function(Run *run, size_t index)
 {
     Vm *vm = run->vm;
     cordon_function rest = run->options.functions[index];
     for (Object *holder = intrinsic(vm, INTRINSIC_GLOBAL); holder;) {
         bool last;
-        Key key = key_from_name(vm, take_part(&rest, &last));
+        Key key = key_from_name(vm, take_name_part(&rest, &last));
         if (last)
             return define(vm, holder, key, host_function_new(vm, index, key));
         holder = enter_namespace(vm, holder, key);
@@ -82,19 +66,27 @@ static bool define_function(Run *run, size_t index)
     return false;
 }
 
+static Value input_value(Run *run, const cordon_global *global)
+{
+    bool big_integers = run->options.big_integers;
+    if (global->dataset)
+        return dataset_attach(run->vm, global->dataset, big_integers, &run->attachments);
+    heap_expect(run->vm, 2 * global->json.length);
+    return json_read(run->vm, from_host(global->json), big_integers);
+}
+
 static void install_inputs(Run *run)
 {
     const cordon_options *options = &run->options;
     for (size_t index = 0; index < options->global_count; index++) {
         const cordon_global *global = &options->globals[index];
-        Value value = json_read(run->vm, from_host(global->json), options->big_integers);
+        Value value = input_value(run, global);
         if (is_thrown(value))
             refuse(run, "global", global->name, "is not valid JSON: ");
         define_global(run, global->name, value);
     }
-    if (run->globals_block)
-        heap_return_outside(run->vm, run->globals_block);
-    run->globals_block = NULL;
+    if (!is_replaying(run))
+        request_release_inputs(run);
 }
 
 void globals_install(Run *run)

@@ -16,13 +16,17 @@ static const char *const level_names[] = {
 static void append_line(Run *run, LogLevel level, Text line)
 {
     Logs *logs = &run->logs;
-    if (logs->read == logs->lines.length)
-        logs->lines.length = logs->complete = logs->read = 0;
+    if (is_replaying(run))
+        return;
+    if (logs->read == logs->written)
+        logs->lines.length = logs->written = logs->released = logs->read = 0;
     LineHeader header = { .length = line.length, .level = level };
     buffer_reserve(&logs->lines, sizeof header + line.length);
     buffer_append(&logs->lines, &header, sizeof header);
     buffer_append_text(&logs->lines, line);
-    logs->complete = logs->lines.length;
+    logs->written = logs->lines.length;
+    if (!is_recording(run))
+        logs->released = logs->written;
 }
 
 size_t logs_room(Vm *vm)
@@ -49,6 +53,7 @@ void logs_warn(Run *run, Text line)
 
 void logs_close(Logs *logs, uint64_t limit)
 {
+    logs->released = logs->written;
     if (logs->dropped)
         (void)snprintf(logs->last_line, sizeof logs->last_line,
                        "%" PRIu64 " log %s dropped: the limit is %" PRIu64 " bytes", logs->dropped,
@@ -64,7 +69,7 @@ static bool give_line(cordon_event *event, LogLevel level, cordon_text text)
 
 bool logs_next(Logs *logs, cordon_event *event)
 {
-    if (logs->read < logs->complete) {
+    if (logs->read < logs->released) {
         LineHeader header;
         const char *start = logs->lines.data + logs->read;
         memcpy(&header, start, sizeof header);

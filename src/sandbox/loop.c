@@ -11,6 +11,8 @@ enum {
 
 typedef enum Turn {
     TURN_MESSAGE,
+    TURN_REPLAYED_MESSAGE,
+    TURN_REPLAYED_WAIT,
     TURN_TIMER,
     TURN_EARLY_TIMER,   /* nothing else is left to wait for, so the clock jumps */
     TURN_OVERDUE_TIMER, /* the same, for one that is due after the deadline */
@@ -38,6 +40,29 @@ static Turn turn_at_deadline(const Run *run)
     bool only_waits =
         run->phase == PHASE_DRAINING && run->calls.awaited && !run->inbox && !run->calls.unsent.first;
     return only_waits ? TURN_FINISH : TURN_TIMEOUT;
+}
+
+static Turn recorded_turn(Run *run)
+{
+    switch (run->journal->next.tag) {
+    case ENTRY_RESOLVE:
+    case ENTRY_REJECT:
+    case ENTRY_ABORT:
+        return TURN_REPLAYED_MESSAGE;
+    case ENTRY_CALL:
+    case ENTRY_WAIT:
+        return TURN_REPLAYED_WAIT;
+    case ENTRY_TIMER:
+        return TURN_TIMER;
+    case ENTRY_EARLY_TIMER:
+        return TURN_EARLY_TIMER;
+    case ENTRY_OVERDUE_TIMER:
+        return TURN_OVERDUE_TIMER;
+    case ENTRY_END:
+        return run->phase == PHASE_RUNNING && !run->abort_requested ? TURN_DEADLOCK : TURN_FINISH;
+    default:
+        journal_diverge(run, "the script reads the clock or cancels a call at other points");
+    }
 }
 
 static Turn choose_turn(const Run *run)
@@ -77,14 +102,51 @@ static void take_message(Run *run)
 {
     Message *message = run->inbox;
     run->inbox = message->next;
+    if (is_recording(run)) {
+        static const EntryTag tags[] = {
+            [MESSAGE_RESOLVE] = ENTRY_RESOLVE, [MESSAGE_REJECT] = ENTRY_REJECT, [MESSAGE_ABORT] = ENTRY_ABORT
+        };
+        journal_append(run, (Entry){ .tag = tags[message->type],
+                                     .number = message->call,
+                                     .time = clock_real(&run->clock) / 1000,
+                                     .text = { message->text, message->length } });
+        journal_seal(run);
+    }
     deliver(run, message->type, message->call, (Text){ message->text, message->length });
-    if (message != run->abort)
+    if (message->type != MESSAGE_ABORT)
         heap_return_outside(run->vm, message);
+}
+
+static void replay_message(Run *run)
+{
+    Entry entry = run->journal->next;
+    if (entry.tag == ENTRY_ABORT) {
+        run->abort_requested = true;
+        run->abort_text = entry.text;
+        journal_advance(run);
+        deliver(run, MESSAGE_ABORT, 0, entry.text);
+        return;
+    }
+    Call *call = calls_find(&run->calls, entry.number);
+    if (!call || (call->state != CALL_SENT && call->state != CALL_ABANDONED))
+        journal_diverge(run, "it answers a call that the script is not waiting for");
+    call->state = call->promise ? CALL_ANSWERED : CALL_CLOSED;
+    journal_advance(run);
+    deliver(run, entry.tag == ENTRY_RESOLVE ? MESSAGE_RESOLVE : MESSAGE_REJECT, entry.number, entry.text);
 }
 
 static void fire_timer(Run *run, Turn turn)
 {
+    static const EntryTag tags[] = { [TURN_TIMER] = ENTRY_TIMER,
+                                     [TURN_EARLY_TIMER] = ENTRY_EARLY_TIMER,
+                                     [TURN_OVERDUE_TIMER] = ENTRY_OVERDUE_TIMER };
     int64_t due = timers_next_due(run->vm);
+    if (is_replaying(run) && due == NO_TIMER)
+        journal_diverge(run, "it fires a timer that the script has not set");
+    if (is_replaying(run))
+        journal_advance(run);
+    else if (is_recording(run))
+        journal_append(run, (Entry){ .tag = tags[turn] });
     clock_reach(&run->clock, due, turn != TURN_TIMER);
     if (turn == TURN_EARLY_TIMER)
         run->calls.hold_until = due * 1000;
@@ -102,12 +164,14 @@ static void suspend(Run *run)
     int64_t due = next_due(run);
     clock->lead = 0;
     clock->wake_at = MIN(due, clock->deadline);
-    if (!run->calls.unsent.first)
-        return;
-    if (run->calls.hold_until && clock_real(clock) < run->calls.hold_until)
+    bool held = run->calls.unsent.first && run->calls.hold_until && clock_real(clock) < run->calls.hold_until;
+    if (is_recording(run))
+        journal_record_wait(run, !held);
+    if (held)
         clock->wake_at = MIN(clock->wake_at, run->calls.hold_until);
     else
         calls_hand_out(run);
+    request_release_inputs(run);
 }
 
 _Noreturn static void end_in_deadlock(Run *run)
@@ -128,11 +192,15 @@ _Noreturn static void end_in_deadlock(Run *run)
 
 static void finish(Run *run)
 {
-    if (run->abort_requested)
+    if (run->abort_requested) {
+        journal_note_ending(run, CORDON_ERROR_ABORTED);
         end_at_limit(run, CORDON_ERROR_ABORTED);
+    }
     if (run->calls.awaited)
         run->clock.deadline = clock_real(&run->clock) + GRACE_NANOSECONDS;
     script_finish(run);
+    journal_note_ending(run, CORDON_ERROR_NONE);
+    run->outcome.ok = true;
 }
 
 /* False when the step is over. */
@@ -142,6 +210,12 @@ static bool take_turn(Run *run, Turn turn)
     switch (turn) {
     case TURN_MESSAGE:
         take_message(run);
+        return true;
+    case TURN_REPLAYED_MESSAGE:
+        replay_message(run);
+        return true;
+    case TURN_REPLAYED_WAIT:
+        journal_replay_wait(run);
         return true;
     case TURN_TIMER:
     case TURN_EARLY_TIMER:
@@ -167,11 +241,13 @@ void loop_enter(Vm *vm)
     Run *run = run_of(vm);
     if (run->phase == PHASE_NEW) {
         run->phase = PHASE_RUNNING;
+        if (run->options.record || run->options.journal.length)
+            journal_open(run);
         script_begin(run);
     }
     do {
         spend_fuel(vm, (size_t)8 * FUEL_PER_STEP);
         if (vm->jobs && !jobs_run(vm))
             end_with_pending_exception(run);
-    } while (take_turn(run, choose_turn(run)));
+    } while (take_turn(run, is_replaying(run) ? recorded_turn(run) : choose_turn(run)));
 }

@@ -38,11 +38,8 @@ static void mark_broken(cordon_module *draft, cordon_error_kind kind, const char
 static void check_json(Vm *vm, cordon_module *draft)
 {
     draft->format = FORMAT_JSON;
-    if (!is_thrown(json_read(vm, draft->source, false)))
-        return;
-    Value message = object_peek(vm, as_object(take_exception(vm)), ATOM(message));
-    mark_broken(draft, CORDON_ERROR_SYNTAX, "SyntaxError",
-                string_to_utf8(vm, flat_string(vm, message), SURROGATES_REPLACED));
+    if (is_thrown(json_read(vm, draft->source, false)))
+        mark_broken(draft, CORDON_ERROR_SYNTAX, "SyntaxError", take_exception_message(vm));
 }
 
 static bool compile_as(Vm *vm, Job *job, ModuleFormat format, CompileError *error)

@@ -1,4 +1,5 @@
 /* Checks a run's options, and copies them, since the host's need not outlive cordon_start(). */
+#include "sandbox/dataset.h"
 #include "sandbox/module.h"
 #include "sandbox/run.h"
 
@@ -52,8 +53,8 @@ static const char *list_problem(const cordon_options *options)
     for (size_t index = 0; index < options->global_count; index++) {
         if (!is_name(options->globals[index].name))
             return "A global's name must have 1 to 1024 bytes";
-        if (!options->globals[index].json.data)
-            return "A global has no JSON";
+        if (!options->globals[index].json.data == !options->globals[index].dataset)
+            return "A global must have either JSON or a dataset";
         if (options->globals[index].json.length > MAX_JSON_BYTES)
             return "A global's JSON is longer than 1 GiB";
     }
@@ -129,6 +130,7 @@ static void pack_options(Packer *packer, const cordon_options *original, cordon_
         pack_text(packer, original->code, &copy->code);
     pack_text(packer, original->time_zone, &copy->time_zone);
     pack_text(packer, original->locale, &copy->locale);
+    copy->seed = original->seed ? pack(packer, original->seed, SEED_SIZE) : NULL;
 
     cordon_global *globals = pack(packer, original->globals, original->global_count * sizeof *globals);
     for (size_t index = 0; index < original->global_count; index++)
@@ -152,22 +154,25 @@ size_t request_size(const cordon_options *options)
     return packer.size;
 }
 
-static void pack_inputs(Packer *packer, const cordon_options *options)
+static void pack_inputs(Packer *packer, cordon_options *options)
 {
+    pack_text(packer, options->journal, &options->journal);
     cordon_global *globals = (cordon_global *)options->globals;
     for (size_t index = 0; index < options->global_count; index++)
         pack_text(packer, globals[index].json, &globals[index].json);
 }
 
-/* The globals' JSON has a block of its own, which goes back as soon as it has been parsed. */
+/* The inputs have a block of their own, which goes back once they have been read. */
 static bool keep_inputs(Run *run)
 {
     Packer measured = { 0 };
     pack_inputs(&measured, &run->options);
-    run->globals_block = heap_take_outside(run->vm, MAX(measured.size, (size_t)1));
-    if (run->globals_block)
-        pack_inputs(&(Packer){ .room = run->globals_block }, &run->options);
-    return run->globals_block != NULL;
+    if (measured.size == 0)
+        return true;
+    run->inputs_block = heap_take_outside(run->vm, measured.size);
+    if (run->inputs_block)
+        pack_inputs(&(Packer){ .room = run->inputs_block }, &run->options);
+    return run->inputs_block != NULL;
 }
 
 bool request_keep(Run *run, const cordon_options *options, void *room)
@@ -176,11 +181,24 @@ bool request_keep(Run *run, const cordon_options *options, void *room)
     pack_options(&(Packer){ .room = room }, options, &run->options);
     for (size_t index = 0; index < options->module_count; index++)
         module_retain(options->modules[index]);
-    return options->borrow || options->global_count == 0 || keep_inputs(run);
+    for (size_t index = 0; index < options->global_count; index++) {
+        if (options->globals[index].dataset)
+            dataset_retain(options->globals[index].dataset);
+    }
+    return options->borrow || keep_inputs(run);
+}
+
+void request_release_inputs(Run *run)
+{
+    if (run->inputs_block)
+        heap_return_outside(run->vm, run->inputs_block);
+    run->inputs_block = NULL;
 }
 
 void request_release(Run *run)
 {
     for (size_t index = 0; index < run->options.module_count; index++)
         cordon_module_free(run->options.modules[index]);
+    for (size_t index = 0; index < run->options.global_count; index++)
+        cordon_dataset_free(run->options.globals[index].dataset);
 }

@@ -2,6 +2,7 @@
  */
 #include "sandbox/resolver.h"
 
+#include "sandbox/names.h"
 #include "sandbox/run.h"
 
 enum {
@@ -138,15 +139,8 @@ static Registered *find_module(Run *run, Text referrer, Text specifier, LoadStyl
     return found;
 }
 
-static bool is_inside_package(Text name)
-{
-    size_t slashes = 0;
-    for (size_t at = 0; at < name.length; at++)
-        slashes += name.data[at] == '/';
-    return slashes > (name.length > 0 && name.data[0] == '@');
-}
-
-void append_module_names(Buffer *out, const cordon_options *options)
+/* Where there are many, only the names that are not inside a package. */
+static void append_module_names(Buffer *out, const cordon_options *options)
 {
     size_t listed = 0, outermost = 0;
     for (size_t index = 0; index < options->module_count; index++)

@@ -20,6 +20,3 @@ typedef enum LoadStyle {
 /* `referrer` is the name of the module that asks, and is empty for the script. NULL, having thrown an error
  * of ORIGIN_SECURITY, if there is no such module. */
 CHECKED Registered *resolve_module(Vm *vm, Text referrer, String *specifier, LoadStyle style);
-
-/* "lodash, zod and 300 more": where there are many, only the names that are not inside a package. */
-void append_module_names(Buffer *out, const cordon_options *options);

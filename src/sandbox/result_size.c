@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "cordon_json.h"
+#include "sandbox/names.h"
 #include "sandbox/run.h"
 
 enum {
@@ -53,16 +54,6 @@ static Survey survey_parts(Meter *meter, cordon_text json)
     return survey;
 }
 
-static bool is_identifier(Text name)
-{
-    for (size_t at = 0; at < name.length; at++) {
-        unsigned digit = digit_value((uint8_t)name.data[at]);
-        if (digit == 36 ? name.data[at] != '_' && name.data[at] != '$' : digit < 10 && at == 0)
-            return false;
-    }
-    return name.length > 0;
-}
-
 static void append_step(Buffer *path, const Part *part)
 {
     if (!part->key.data) {
@@ -72,7 +63,7 @@ static void append_step(Buffer *path, const Part *part)
     Text name = { part->key.data + 1, part->key.length - 2 };
     if (name.length > LONGEST_KEY)
         buffer_format(path, "[member %zu]", part->index + 1);
-    else if (is_identifier(name))
+    else if (is_plain_name(for_host(name)))
         buffer_format(path, ".%.*s", (int)name.length, name.data);
     else
         buffer_format(path, "[\"%.*s\"]", (int)name.length, name.data);

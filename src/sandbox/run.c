@@ -163,7 +163,10 @@ uint64_t cordon_wait_us(const cordon_run *run)
 
 bool cordon_next_event(cordon_run *run, cordon_event *event)
 {
-    return logs_next(&run->logs, event) || calls_next_event(run, event);
+    if (is_replaying(run))
+        return false;
+    return (run->journal && journal_next_event(run->journal, event)) || logs_next(&run->logs, event) ||
+           calls_next_event(run, event);
 }
 
 /* ---- Messages ---- */
@@ -187,7 +190,8 @@ static bool answer(Run *run, MessageType type, uint64_t number, cordon_text json
 {
     Call *call = calls_find(&run->calls, number);
     int64_t now = clock_real(&run->clock);
-    if (!call || call->state != CALL_SENT || run->abort_requested || now >= run->clock.deadline)
+    if (!call || call->state != CALL_SENT || run->abort_requested || is_replaying(run) ||
+        now >= run->clock.deadline)
         return false;
     call->state = CALL_ANSWERED;
     post(run, type, number, json.data && json.length ? json : cordon_string("null"), now);
@@ -208,9 +212,10 @@ void cordon_abort(cordon_run *run, cordon_text reason)
 {
     if (run->phase == PHASE_DONE || run->abort_requested)
         return;
+    const cordon_text usual = cordon_string("The host aborted the run");
+    const Message *message = post(run, MESSAGE_ABORT, 0, reason.data && reason.length ? reason : usual, 0);
     run->abort_requested = true;
-    run->abort = post(run, MESSAGE_ABORT, 0,
-                      reason.data && reason.length ? reason : cordon_string("The host aborted the run"), 0);
+    run->abort_text = message ? (Text){ message->text, message->length } : from_host(usual);
 }
 
 void cordon_kill(cordon_run *run)

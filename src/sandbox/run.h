@@ -14,6 +14,7 @@
 #include "cordon.h"
 #include "runtime/promise.h"
 #include "runtime/routine.h"
+#include "sandbox/journal_format.h"
 #include "web/web.h"
 
 enum {
@@ -56,10 +57,11 @@ typedef enum CallState {
 typedef struct Call {
     Cell cell;
     uint8_t state;
+    bool replayed; /* it was handed out before the run was restored */
     uint64_t number;
     size_t function;
     Promise *promise; /* NULL once it has settled */
-    Text arguments;
+    Text arguments, id;
     CodeSite site;
     struct Call *next; /* in the queue of unsent calls, then in that of events */
     struct Call *next_cancelled;
@@ -96,10 +98,24 @@ typedef struct Message {
 
 typedef struct Logs {
     Buffer lines;
-    size_t complete, read; /* offsets in `lines` */
+    /* Offsets in `lines`. With a journal, a line is released only when a record covers the turn that wrote
+     * it. */
+    size_t written, released, read;
     uint64_t room, dropped;
     char last_line[112]; /* about the dropped lines, once the run has ended */
 } Logs;
+
+typedef struct Journal {
+    bool replaying, recording;
+    cordon_journal_reader reader;
+    Entry next;        /* while replaying */
+    int64_t last_time; /* the latest that an entry has given */
+    uint64_t repeats;  /* readings of the clock since the last that moved it */
+    char run_id[RUN_ID_LENGTH];
+    Buffer bytes;
+    size_t taken, sealed; /* offsets in `bytes` */
+    uint64_t stored;      /* the length of all that the host has been given */
+} Journal;
 
 typedef struct cordon_run {
     Vm *vm;
@@ -115,17 +131,19 @@ typedef struct cordon_run {
 
     cordon_options options; /* the run's own copy */
     const char *problem;    /* with the options */
-    void *globals_block;
+    void *inputs_block;
     WebState web;
     Clock clock;
     Calls calls;
     Logs logs;
+    Journal *journal; /* NULL if it has none */
     Message *inbox, *inbox_last;
-    const Message *abort; /* its text is the reason */
-    Value abort_reason;   /* a string, once the script has been told */
+    Text abort_text;
+    Value abort_reason; /* a string, once the script has been told */
     Unit *script;
     struct Registry *registry;
-    uint8_t seed[32];
+    uint8_t seed[SEED_SIZE];
+    struct Attachment *attachments; /* of datasets */
     cordon_outcome outcome;
     uint64_t request_bytes[]; /* a small request's copy */
 } Run;
@@ -148,14 +166,26 @@ static inline cordon_text for_host(Text text)
     return (cordon_text){ text.data, text.length };
 }
 
+static inline bool is_replaying(const Run *run)
+{
+    return run->journal && run->journal->replaying;
+}
+
+static inline bool is_recording(const Run *run)
+{
+    return run->journal && run->journal->recording;
+}
+
 /* ---- request.c ---- */
 
 /* What is wrong with the options, or NULL. */
 const char *request_problem(const cordon_options *options);
-/* The bytes that request_keep() needs, apart from the globals' JSON. */
+/* The bytes that request_keep() needs, apart from the globals' JSON and the journal. */
 size_t request_size(const cordon_options *options);
 /* Copies the options into the run. `room` has request_size() bytes. False if the rest doesn't fit. */
 CHECKED bool request_keep(Run *run, const cordon_options *options, void *room);
+/* Gives back the copy of the globals' JSON and of the journal. */
+void request_release_inputs(Run *run);
 void request_release(Run *run);
 
 /* ---- globals.c ---- */
@@ -171,6 +201,9 @@ int64_t nanoseconds_from_ms(uint64_t milliseconds);
 /* Makes sure that the script's clock has reached a timer's due time, and by `jumping` keeps it that far
  * ahead. */
 void clock_reach(Clock *clock, int64_t due, bool jumping);
+/* Carries on from the time that a journal ends at. */
+void clock_resume(Clock *clock, int64_t microseconds);
+void clock_draw_random(Run *run, void *out, size_t size);
 /* The hooks of VmHost and WebHost. */
 int64_t clock_elapsed(Vm *vm, ClockPrecision precision);
 double clock_date(Vm *vm);
@@ -195,6 +228,10 @@ void append_function_names(Buffer *out, const Run *run);
 const Call *append_awaited_calls(Buffer *out, const Run *run);
 
 Call *calls_find(const Calls *calls, uint64_t number);
+/* The first call that has yet to be handed out, or NULL. */
+Call *calls_next_unsent(Calls *calls);
+/* Hands out that one. */
+void calls_send_next(Run *run);
 void calls_hand_out(Run *run);
 void calls_answer(Run *run, Call *call, MessageType type, Text json);
 void calls_abort(Run *run, Text reason);
@@ -206,7 +243,7 @@ void calls_close(Run *run);
 
 /* Compiles the script and runs its body as far as it goes. */
 void script_begin(Run *run);
-/* When no work is left. */
+/* When no work is left. It returns only if the run has succeeded. */
 void script_finish(Run *run);
 
 /* ---- result_size.c ---- */
@@ -214,12 +251,36 @@ void script_finish(Run *run);
 /* Says how a result that is over the limit could be made smaller. */
 void explain_result_size(Buffer *out, Text json, uint64_t limit);
 
+/* ---- journal.c ---- */
+
+/* Starts to replay or to record, as the options ask. */
+void journal_open(Run *run);
+/* Ends the run, since the replay has not gone as the journal says. */
+_Noreturn void journal_diverge(Run *run, const char *what);
+/* While replaying: moves past `next`. After the last entry the run is live, and records if it was asked to.
+ */
+void journal_advance(Run *run);
+void journal_append(Run *run, Entry entry);
+/* Completes a record, and so releases it and the log lines that it covers. */
+void journal_seal(Run *run);
+/* Records that the run waits, with the calls that it is about to hand out. */
+void journal_record_wait(Run *run, bool handing_out);
+/* Replays the same. */
+void journal_replay_wait(Run *run);
+/* Records or replays an entry that follows from the ones before it. */
+void journal_note_cancel(Run *run, const Call *call);
+void journal_note_ending(Run *run, cordon_error_kind kind);
+bool journal_next_event(Journal *journal, cordon_event *event);
+
 /* ---- loop.c ---- */
 
 /* A step's entry: takes turns until the run has ended or must wait. */
 void loop_enter(Vm *vm);
 
 /* ---- ending.c ---- */
+
+/* Catches an error that the engine has just thrown, in any Vm, and gives its message. */
+Text take_exception_message(Vm *vm);
 
 /* Each of these ends the run, and leaves its fiber. `site` may have no routine. */
 _Noreturn void end_with_exception(Run *run, Value exception, CodeSite site);

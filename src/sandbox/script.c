@@ -99,5 +99,4 @@ void script_finish(Run *run)
     if (!run->outcome.value.data && main != EMPTY && is_kind(main, KIND_CLOSURE) && !has_run(main))
         logs_warn(run, TEXT("The script declares main() but never calls it, so there is no result. "
                             "End it with `return await main();`"));
-    run->outcome.ok = true;
 }
