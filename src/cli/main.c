@@ -10,9 +10,10 @@ static const char usage[] =
     "Usage:\n"
     "  cordon run [FILE | - | -e CODE] [OPTIONS]   Run one script and print its result\n"
     "  cordon worker [OPTIONS]                     Serve many runs over JSON lines\n"
+    "  cordon describe [OPTIONS]                   Tell a model what its scripts can use\n"
     "  cordon --version\n"
     "\n"
-    "`cordon run --help` and `cordon worker --help` list the options.\n";
+    "Give a command --help for its options.\n";
 
 int main(int argc, char **argv)
 {
@@ -23,6 +24,8 @@ int main(int argc, char **argv)
     cordon_text command = cordon_string(argv[1]);
     if (text_is(command, "run"))
         return run_main(argc - 1, argv + 1);
+    if (text_is(command, "describe"))
+        return describe_main(argc - 1, argv + 1);
     if (text_is(command, "worker"))
         return worker_main(argc - 1, argv + 1);
     if (text_is(command, "--version") || text_is(command, "-V"))

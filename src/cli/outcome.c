@@ -67,6 +67,13 @@ void write_log_members(Bytes *out, const cordon_event *log)
     bytes_add_quoted(out, log->text);
 }
 
+void write_description(Bytes *out, const cordon_options *options)
+{
+    size_t length = cordon_describe(options, NULL, 0);
+    cordon_describe(options, bytes_reserve(out, length + 1), length + 1);
+    out->length += length;
+}
+
 cordon_outcome failed_outcome(cordon_error_kind kind, cordon_text message)
 {
     return (cordon_outcome){ .error = { .kind = kind, .name = cordon_string("Error"), .message = message } };

@@ -2,4 +2,5 @@
 #pragma once
 
 int run_main(int argc, char **argv);
+int describe_main(int argc, char **argv);
 int worker_main(int argc, char **argv);

@@ -205,3 +205,9 @@ test("a terminal gets colour and indenting, and none of a script's control chara
   const failed = onTerminal("throw new Error('\\x1b]0;title\\x07')");
   assert(failed.includes("\x1b[1;31merror[runtime]") && failed.includes("\\u001b]0;title\\u0007"), failed);
 });
+
+test("describe names what a run with the same options could use", () => {
+  const { status, stdout } = execute(CORDON, ["describe", "--function", "crm.find=secret", "--max-calls", "77"]);
+  assert.equal(status, 0);
+  assert(stdout.includes("crm.find") && stdout.includes("77") && !stdout.includes("secret"), stdout);
+});

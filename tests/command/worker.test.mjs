@@ -23,7 +23,7 @@ test("calls go out together, and are answered in any order", async (t) => {
   const code = "Promise.all([a['b.c'](1), d.e(), d.e().catch((e) => e.code)])";
   const done = worker.run({ id: "r", code, functions: [["a", "b.c"], "d.e"] });
   await worker.expect({ call: 3 });
-  assert.deepEqual((await worker.expect({ call: 1 })).args, [1]);
+  assert.deepEqual((await worker.expect({ call: 1, name: "a.b.c" })).args, [1]);
   worker.send({ type: "reject", id: "r", call: 3, error: { message: "no", code: "E" } });
   worker.send({ type: "resolve", id: "r", call: 2 });
   worker.send({ type: "resolve", id: "r", call: 2, value: "answered twice" });
@@ -253,4 +253,10 @@ test("the system-call filter is on by default, and survives a stop and a continu
   unfiltered.child.stdin.end();
   await once(unfiltered.child, "close");
   assert.deepEqual([await filtered.exited, await unfiltered.exited], [0, 0]);
+});
+
+test("describe ends as a run does", () => {
+  const [good, bad] = converse('{"type":"describe","id":1,"functions":["crm.find"]}\n{"type":"describe","id":2,"limits":1}');
+  assert.match(good.value, /crm\.find/);
+  assert.equal(bad.error.kind, "invalid");
 });

@@ -38,19 +38,23 @@ static Job *addressed_job(const Worker *worker)
     return scheduler_find(&worker->scheduler, bytes_text(&worker->id));
 }
 
+static bool require_free_id(Worker *worker)
+{
+    if (!addressed_job(worker))
+        return require_id(worker);
+    bytes_add_format(&worker->problem, "A run with the id %s has not ended yet", bytes_string(&worker->id));
+    return false;
+}
+
 /* ---- The handlers. Each returns false, with the reason in the worker, if it can't use the line. ---- */
 
 static bool handle_start(Worker *worker, const Request *request)
 {
-    if (!require_id(worker))
+    if (!require_free_id(worker))
         return false;
-    if (addressed_job(worker)) {
-        bytes_add_format(&worker->problem, "A run with the id %s has not ended yet",
-                         bytes_string(&worker->id));
-        return false;
-    }
     cordon_options options;
-    if (!starter_read(&worker->starter, &request->message, &options, &worker->problem))
+    if (!starter_read(&worker->starter, &request->message, &options, &worker->problem) ||
+        !read_string(request->message.code, "code", &options.code, &worker->problem))
         return false;
     options.borrow = request->line_length >= BORROWED_LINE_BYTES;
     cordon_run *run = cordon_start(&options);
@@ -62,6 +66,23 @@ static bool handle_start(Worker *worker, const Request *request)
     }
     Bytes borrowed = options.borrow ? input_lend_buffer(&worker->input) : (Bytes){ 0 };
     scheduler_add(&worker->scheduler, bytes_text(&worker->id), run, options.limits.timeout_ms, borrowed);
+    return true;
+}
+
+/* It ends as a run does, so a host needs no other path for it. */
+static bool handle_describe(Worker *worker, const Request *request)
+{
+    cordon_options options;
+    if (!require_free_id(worker) ||
+        !starter_read(&worker->starter, &request->message, &options, &worker->problem))
+        return false;
+    Bytes text = { 0 }, json = { 0 };
+    write_description(&text, &options);
+    bytes_add_quoted(&json, bytes_text(&text));
+    send_done(&worker->output, bytes_text(&worker->id),
+              &(cordon_outcome){ .ok = true, .value = bytes_text(&json) });
+    bytes_free(&text);
+    bytes_free(&json);
     return true;
 }
 
@@ -157,7 +178,7 @@ static bool dispatch(Worker *worker, const Request *request)
     } handlers[] = {
         { "start", handle_start }, { "resolve", handle_resolve }, { "reject", handle_reject },
         { "abort", handle_abort }, { "kill", handle_kill },       { "module", handle_module },
-        { "alias", handle_alias }, { "drop", handle_drop },
+        { "alias", handle_alias }, { "drop", handle_drop },       { "describe", handle_describe },
     };
     for (size_t i = 0; i < COUNT_OF(handlers); i++)
         if (text_is(request->type, handlers[i].type))
@@ -177,7 +198,8 @@ static bool dispatch(Worker *worker, const Request *request)
 /* A `done` for an id that is in use would be taken for the ending of that other run. */
 static void report_problem(Worker *worker, const Request *request)
 {
-    if (text_is(request->type, "start") && worker->id.length && !addressed_job(worker)) {
+    bool awaits_done = text_is(request->type, "start") || text_is(request->type, "describe");
+    if (awaits_done && worker->id.length && !addressed_job(worker)) {
         cordon_outcome outcome = failed_outcome(CORDON_ERROR_INVALID, bytes_text(&worker->problem));
         send_done(&worker->output, bytes_text(&worker->id), &outcome);
         return;

@@ -94,7 +94,7 @@ static bool read_globals(Starter *starter, cordon_json_token member, cordon_opti
     return walk_close(&walk, problem);
 }
 
-/* Adds the parts to the starter's, and counts them in `function`. */
+/* Adds the parts, and the name that they make, to the starter's. `function` gets only their sizes. */
 static bool read_parts(Starter *starter, cordon_json_token list, cordon_function *function, Bytes *problem)
 {
     Walk walk;
@@ -102,6 +102,9 @@ static bool read_parts(Starter *starter, cordon_json_token list, cordon_function
         for (; walk_next(&walk) && walk.value.type == CORDON_JSON_STRING; function->part_count++) {
             cordon_text part = unquote_in_place(walk.value);
             bytes_add(&starter->parts, &part, sizeof part);
+            bytes_add(&starter->joined_names, ".", function->part_count > 0);
+            bytes_add_text(&starter->joined_names, part);
+            function->name.length += (function->part_count > 0) + part.length;
         }
         if (walk.value.type == CORDON_JSON_ARRAY_END && function->part_count)
             return true;
@@ -110,13 +113,29 @@ static bool read_parts(Starter *starter, cordon_json_token list, cordon_function
                           "an array of names, each a string or an array of strings");
 }
 
+/* Once the buffers have stopped moving. */
+static void attach_parts(Starter *starter)
+{
+    const cordon_text *parts = BYTES_ITEMS(starter->parts, cordon_text);
+    const char *names = bytes_text(&starter->joined_names).data;
+    for (size_t i = 0; i < BYTES_COUNT(starter->functions, cordon_function); i++) {
+        cordon_function *function = &BYTES_ITEMS(starter->functions, cordon_function)[i];
+        if (function->part_count) {
+            function->parts = parts;
+            function->name.data = names;
+            parts += function->part_count;
+            names += function->name.length;
+        }
+    }
+}
+
 static bool read_functions(Starter *starter, cordon_json_token member, cordon_options *options,
                            Bytes *problem)
 {
     Walk walk;
     if (!walk_open(&walk, member, CORDON_JSON_ARRAY, "functions", problem))
         return false;
-    starter->functions.length = starter->parts.length = 0;
+    starter->functions.length = starter->parts.length = starter->joined_names.length = 0;
     while (walk_next(&walk)) {
         cordon_function function = { 0 };
         if (walk.value.type == CORDON_JSON_STRING)
@@ -125,13 +144,9 @@ static bool read_functions(Starter *starter, cordon_json_token member, cordon_op
             return false;
         bytes_add(&starter->functions, &function, sizeof function);
     }
-    /* The parts have stopped moving only now. */
-    cordon_function *functions = BYTES_ITEMS(starter->functions, cordon_function);
-    options->functions = functions;
+    options->functions = BYTES_ITEMS(starter->functions, cordon_function);
     options->function_count = BYTES_COUNT(starter->functions, cordon_function);
-    for (size_t i = 0, first = 0; i < options->function_count; first += functions[i++].part_count)
-        if (functions[i].part_count)
-            functions[i].parts = BYTES_ITEMS(starter->parts, cordon_text) + first;
+    attach_parts(starter);
     return walk_close(&walk, problem);
 }
 
@@ -184,8 +199,7 @@ bool starter_read(Starter *starter, const Message *message, cordon_options *opti
         return false;
     }
     *options = starter->defaults;
-    return read_string(message->code, "code", &options->code, problem) &&
-           read_choices(message, options, problem) &&
+    return read_choices(message, options, problem) &&
            (!is_present(message->limits) || read_limits(message->limits, &options->limits, problem)) &&
            (!is_present(message->globals) || read_globals(starter, message->globals, options, problem)) &&
            (!is_present(message->functions) ||
@@ -199,5 +213,6 @@ void starter_free(Starter *starter)
     bytes_free(&starter->globals);
     bytes_free(&starter->functions);
     bytes_free(&starter->parts);
+    bytes_free(&starter->joined_names);
     bytes_free(&starter->chosen_modules);
 }

@@ -1,4 +1,4 @@
-/* Turns a `start` message into a run's options. */
+/* Turns a `start` message into a run's options, all but its code. */
 #pragma once
 
 #include "cli/worker/message.h"
@@ -8,7 +8,7 @@ typedef struct Starter {
     cordon_options defaults;
     Registry modules;
     /* The arrays that the options point to, kept from one message to the next. */
-    Bytes globals, functions, parts, chosen_modules;
+    Bytes globals, functions, parts, joined_names, chosen_modules;
 } Starter;
 
 /* The options are valid until the next call, and as long as the line is. False, with the reason in
