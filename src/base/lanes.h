@@ -15,6 +15,7 @@ enum {
 typedef uint8_t ByteLanes __attribute__((vector_size(LANES_SIZE)));
 typedef int8_t SignedByteLanes __attribute__((vector_size(LANES_SIZE)));
 typedef uint16_t UnitLanes __attribute__((vector_size(LANES_SIZE)));
+typedef uint16_t WidenedLanes __attribute__((vector_size(2 * LANES_SIZE)));
 
 static ALWAYS_INLINE ByteLanes lanes_load(const void *bytes)
 {
@@ -46,6 +47,49 @@ static ALWAYS_INLINE uint32_t lanes_mask(ByteLanes lanes)
 static ALWAYS_INLINE ByteLanes lanes_equal(ByteLanes lanes, uint16_t unit, bool wide)
 {
     return wide ? (ByteLanes)((UnitLanes)lanes == unit) : (ByteLanes)(lanes == (uint8_t)unit);
+}
+
+/* How many lanes come before the first whose bit is in `mask`: all of them, if it is 0. */
+static ALWAYS_INLINE uint32_t lanes_before(uint32_t mask)
+{
+    return (uint32_t)__builtin_ctz(mask | 1U << LANES_SIZE);
+}
+
+/* Sixteen code units of either width, a byte each. A unit beyond Latin-1 becomes 255. */
+static ALWAYS_INLINE ByteLanes lanes_load_units(const void *units, bool wide)
+{
+    if (!wide)
+        return lanes_load(units);
+    UnitLanes halves[2];
+    memcpy(halves, units, sizeof halves);
+#ifdef __SSE2__
+    __m128i low = (__m128i)halves[0];
+    __m128i high = (__m128i)halves[1];
+    __m128i most = _mm_set1_epi16(0xFF);
+    return (ByteLanes)_mm_packus_epi16(_mm_sub_epi16(low, _mm_subs_epu16(low, most)),
+                                       _mm_sub_epi16(high, _mm_subs_epu16(high, most)));
+#else
+    WidenedLanes both;
+    halves[0] |= (UnitLanes)(halves[0] > 0xFF);
+    halves[1] |= (UnitLanes)(halves[1] > 0xFF);
+    memcpy(&both, halves, sizeof both);
+    return __builtin_convertvector(both, ByteLanes);
+#endif
+}
+
+static ALWAYS_INLINE void lanes_store_units(void *units, bool wide, ByteLanes lanes)
+{
+    if (!wide) {
+        lanes_store(units, lanes);
+        return;
+    }
+#ifdef __SSE2__
+    lanes_store(units, (ByteLanes)_mm_unpacklo_epi8((__m128i)lanes, _mm_setzero_si128()));
+    lanes_store((char *)units + LANES_SIZE, (ByteLanes)_mm_unpackhi_epi8((__m128i)lanes, _mm_setzero_si128()));
+#else
+    WidenedLanes widened = __builtin_convertvector(lanes, WidenedLanes);
+    memcpy(units, &widened, sizeof widened);
+#endif
 }
 
 static ALWAYS_INLINE uint64_t load_word(const void *bytes)

@@ -71,6 +71,15 @@ size_t number_to_text(double number, char *out)
     }
 
     char *end = put_sign(out, number < 0);
+    /* An amount in hundredths. No two decimals of fifteen digits read as one double, so none is shorter. */
+    int64_t hundredths = fabs(number) < 1e13 ? (int64_t)(fabs(number) * 100 + 0.5) : 0;
+    if ((double)hundredths / 100 == fabs(number)) {
+        end = put_integer(end, (uint64_t)hundredths / 100);
+        *end++ = '.';
+        write_digits(end, (uint64_t)hundredths % 100, 2);
+        return (size_t)(end - out) + (end[1] == '0' ? 1 : 2);
+    }
+
     ShortDecimal decimal = decimal_shortest(number);
     int point = digit_count(decimal.significand) + decimal.exponent;
     if (point < FIRST_PLAIN_POINT || point > LAST_PLAIN_POINT)

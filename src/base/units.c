@@ -9,26 +9,19 @@ enum {
     SEARCH_ALLOWANCE = 1024
 };
 
-static void widen(uint16_t *restrict to, const uint8_t *restrict from, size_t length)
+/* From the other width. The last load overlaps the one before it. */
+static ALWAYS_INLINE void change_width(uint8_t *to, bool wide, Units from)
 {
-    size_t at = 0;
-    for (; at + LANES_SIZE <= length; at += LANES_SIZE) {
-        for (size_t lane = 0; lane < LANES_SIZE; lane++)
-            to[at + lane] = from[at + lane];
+    from.wide = !wide;
+    if (from.length < LANES_SIZE) {
+        for (uint32_t at = 0; at < from.length; at++)
+            units_set(to, wide, at, units_at(from, at));
+        return;
     }
-    for (; at < length; at++)
-        to[at] = from[at];
-}
-
-static void narrow(uint8_t *restrict to, const uint16_t *restrict from, size_t length)
-{
-    size_t at = 0;
-    for (; at + LANES_SIZE <= length; at += LANES_SIZE) {
-        for (size_t lane = 0; lane < LANES_SIZE; lane++)
-            to[at + lane] = (uint8_t)from[at + lane];
+    for (uint32_t next = 0; next < from.length; next += LANES_SIZE) {
+        uint32_t at = MIN(next, from.length - LANES_SIZE);
+        lanes_store_units(to + ((size_t)at << wide), wide, lanes_load_units(units_slice(from, at, at).data, !wide));
     }
-    for (; at < length; at++)
-        to[at] = (uint8_t)from[at];
 }
 
 void units_copy_slowly(Meter *meter, void *to, bool wide, Units from)
@@ -40,9 +33,9 @@ void units_copy_slowly(Meter *meter, void *to, bool wide, Units from)
     for (uint32_t at = 0, stop; at < from.length; at = stop) {
         stop = units_pay(meter, at, from.length);
         if (wide)
-            widen((uint16_t *)to + at, (const uint8_t *)from.data + at, stop - at);
+            change_width((uint8_t *)to + 2 * (size_t)at, true, units_slice(from, at, stop));
         else
-            narrow((uint8_t *)to + at, (const uint16_t *)from.data + at, stop - at);
+            change_width((uint8_t *)to + at, false, units_slice(from, at, stop));
     }
 }
 

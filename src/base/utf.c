@@ -1,5 +1,7 @@
 #include "base/utf.h"
 
+#include "base/utf_inline.h"
+
 /* Text is converted this many bytes or units at a time, between two payments. */
 enum {
     PIECE = 16 * 1024
@@ -102,48 +104,41 @@ Utf8Measure utf8_measure(Meter *meter, Text text, LoneSurrogates surrogates)
     return measure;
 }
 
-static char *put_ascii(char *out, const char *ascii, size_t length, bool wide)
+static ALWAYS_INLINE void decode_text(Meter *meter, Text text, LoneSurrogates surrogates, char *out, bool wide)
 {
-    if (!wide)
-        return (char *)memcpy(out, ascii, length) + length;
-    uint16_t *units = (uint16_t *)out;
-    for (size_t i = 0; i < length; i++)
-        units[i] = (uint8_t)ascii[i];
-    return (char *)(units + length);
-}
-
-static char *put_code_point(char *out, uint32_t code_point, bool wide)
-{
-    if (!wide) {
-        *out = (char)code_point;
-        return out + 1;
+    const char *end = text.data + text.length;
+    for (const char *cursor = text.data; cursor < end;) {
+        for (const char *stop = pay_for_piece(meter, cursor, end); cursor < stop;) {
+            /* No unit takes over three bytes, so there is room for whole lanes. */
+            if ((uint8_t)*cursor < 0x80 && end - cursor >= (ptrdiff_t)3 * LANES_SIZE) {
+                ByteLanes bytes = lanes_load(cursor);
+                lanes_store_units(out, wide, bytes);
+                if (!lanes_mask(bytes)) {
+                    cursor += LANES_SIZE;
+                    out += LANES_SIZE << wide;
+                    continue;
+                }
+                size_t run = lanes_before(lanes_mask(bytes));
+                cursor += run;
+                out += run << wide;
+            }
+            uint32_t code_point = (uint8_t)*cursor < 0x80 ? (uint8_t)*cursor++ : utf8_next(&cursor, end, surrogates);
+            if (wide)
+                out = (char *)utf16_put((uint16_t *)out, code_point);
+            else
+                *out++ = (char)code_point;
+        }
     }
-    uint16_t *units = (uint16_t *)out;
-    if (code_point > 0xFFFF) {
-        *units++ = lead_surrogate_of(code_point);
-        code_point = trail_surrogate_of(code_point);
-    }
-    *units++ = (uint16_t)code_point;
-    return (char *)units;
 }
 
 void utf8_to_units(Meter *meter, Text text, LoneSurrogates surrogates, void *out, bool wide)
 {
     if (text.length == 0)
         return;
-    const char *end = text.data + text.length;
-    for (const char *cursor = text.data; cursor < end;) {
-        for (const char *stop = pay_for_piece(meter, cursor, end); cursor < stop;) {
-            if ((uint8_t)*cursor < 0x80) {
-                size_t run = ascii_prefix_length(cursor, (size_t)(stop - cursor));
-                out = put_ascii(out, cursor, run, wide);
-                cursor += run;
-                continue;
-            }
-            int32_t code_point = decode(&cursor, end, surrogates);
-            out = put_code_point(out, code_point < 0 ? REPLACEMENT_CHARACTER : (uint32_t)code_point, wide);
-        }
-    }
+    if (wide)
+        decode_text(meter, text, surrogates, out, true);
+    else
+        decode_text(meter, text, surrogates, out, false);
 }
 
 void buffer_append_code_point(Buffer *buffer, uint32_t code_point)
@@ -166,17 +161,30 @@ static void append_latin1(Buffer *buffer, const char *bytes, size_t length)
 
 static void append_utf16(Buffer *buffer, Units units, LoneSurrogates surrogates)
 {
+    units.wide = true;
     for (uint32_t at = 0; at < units.length;) {
         uint32_t stop = at + MIN(units.length - at, (uint32_t)PIECE);
-        meter_spend(buffer->meter, 2 * (size_t)(stop - at));
+        meter_spend(buffer->meter, stop - at);
         /* The last unit may be half of a pair, which then takes a fourth byte. */
         char *start = buffer_reserve(buffer, 3 * (size_t)(stop - at) + 1);
         char *out = start;
         while (at < stop) {
+            if (units_at(units, at) < 0x80 && stop - at >= LANES_SIZE) {
+                ByteLanes bytes = lanes_load_units(units_slice(units, at, stop).data, true);
+                lanes_store(out, bytes);
+                if (!lanes_mask(bytes)) {
+                    at += LANES_SIZE;
+                    out += LANES_SIZE;
+                    continue;
+                }
+                uint32_t run = lanes_before(lanes_mask(bytes));
+                at += run;
+                out += run;
+            }
             uint32_t code_point = units_next_code_point(units, &at);
             if (is_surrogate(code_point) && surrogates == SURROGATES_REPLACED)
                 code_point = REPLACEMENT_CHARACTER;
-            out += utf8_encode(out, code_point);
+            out = utf8_put(out, code_point);
         }
         buffer->length += (size_t)(out - start);
     }

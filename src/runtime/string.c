@@ -64,7 +64,8 @@ String *string_from_utf8(Vm *vm, Text text, LoneSurrogates surrogates)
 Text string_to_utf8(Vm *vm, const String *string, LoneSurrogates surrogates)
 {
     Buffer buffer = { .meter = &vm->meter };
-    buffer_reserve(&buffer, (size_t)string->length + 1);
+    /* Wide text is often mostly ASCII. */
+    buffer_reserve(&buffer, (size_t)string->length + (string_is_wide(string) ? string->length / 4 + 64 : 1));
     buffer_append_units(&buffer, string_units(string), surrogates);
     *buffer_reserve(&buffer, 1) = '\0';
     return buffer_text(&buffer);

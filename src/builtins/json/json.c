@@ -77,6 +77,42 @@ static void set_gap(Writer *writer, Units gap, char storage[GAP_CAPACITY])
     writer->gap_stride = GAP_CAPACITY - GAP_CAPACITY % size;
 }
 
+/* string_from_utf8() for text that is known to be well-formed, and so can be measured by counting bytes. */
+static String *string_from_written(Vm *vm, Text text)
+{
+    size_t length = text.length;
+    bool wide = false;
+    size_t at = 0;
+    while (text.length - at >= LANES_SIZE) {
+        /* A byte that continues a character is no unit, and one that starts four is two. */
+        SignedByteLanes surplus = { 0 };
+        ByteLanes beyond_latin1 = { 0 };
+        for (int loads = 0; loads < INT8_MAX && text.length - at >= LANES_SIZE; loads++, at += LANES_SIZE) {
+            ByteLanes bytes = lanes_load(text.data + at);
+            surplus += (SignedByteLanes)(bytes >= 0xF0) - (SignedByteLanes)((bytes & 0xC0) == 0x80);
+            beyond_latin1 |= (ByteLanes)(bytes >= 0xC4);
+        }
+        for (int lane = 0; lane < LANES_SIZE; lane++)
+            length -= (size_t)surplus[lane];
+        wide |= lanes_mask(beyond_latin1) != 0;
+        spend_fuel(vm, INT8_MAX);
+    }
+    for (; at < text.length; at++) {
+        uint8_t byte = (uint8_t)text.data[at];
+        length = length + (byte >= 0xF0) - ((byte & 0xC0) == 0x80);
+        wide |= byte >= 0xC4;
+    }
+    if (length > STRING_MAX_LENGTH) {
+        throw_string_too_long(vm);
+        return NULL;
+    }
+    if (length == text.length)
+        return string_from_units(vm, (Units){ text.data, (uint32_t)length, false });
+    String *string = string_allocate(vm, (uint32_t)length, wide);
+    utf8_to_units(&vm->meter, text, SURROGATES_KEPT, string + 1, wide);
+    return string;
+}
+
 /* JSON.stringify ( value [ , replacer [ , space ] ] ) */
 static Value json_stringify(Vm *vm, Args args)
 {
@@ -105,7 +141,7 @@ static Value json_stringify(Vm *vm, Args args)
     Answer written = write_text(&writer, arg(args, 0));
     if (written != ANSWER_YES)
         return written == ANSWER_NO ? UNDEFINED : THROWN;
-    String *text = string_from_utf8(vm, buffer_text(&buffer), SURROGATES_KEPT);
+    String *text = string_from_written(vm, buffer_text(&buffer));
     buffer_release(&buffer);
     return string_or_thrown(text);
 }

@@ -1,5 +1,6 @@
 /* A string whose bytes are its units is found sixteen bytes at a time, and copied. Any other is decoded to
  * UTF-16 on the stack, a piece at a time, and narrowed again if it can be. */
+#include "base/utf_inline.h"
 #include "builtins/json/parser.h"
 
 enum {
@@ -7,8 +8,6 @@ enum {
     /* What fills a cell of three words. */
     LONGEST_SHARED_STRING = 12,
 };
-
-typedef uint16_t WidenedLanes __attribute__((vector_size(2 * LANES_SIZE)));
 
 static ALWAYS_INLINE uint32_t special_mask(const Parser *parser, ByteLanes bytes)
 {
@@ -26,21 +25,23 @@ static ALWAYS_INLINE const char *skip_plain(Parser *parser, const char *cursor)
     }
 }
 
-/* No more units than this remain in the string. */
+/* No more units than this remain in the string. A quote ends it unless an odd run of backslashes comes first. */
 static size_t remaining_bytes(Parser *parser, const char *start)
 {
-    const char *cursor = start;
-    while (cursor < parser->end) {
-        spend_fuel(parser->vm, 2);
-        uint32_t special = escape_mask(peek_lanes(parser, cursor));
-        cursor += special ? __builtin_ctz(special) : LANES_SIZE;
-        if (!special)
-            continue;
-        if (peek(parser, cursor) != '\\')
-            break;
-        cursor += MIN(parser->end - cursor, 2);
+    for (const char *cursor = start;; cursor += LANES_SIZE) {
+        spend_fuel(parser->vm, 4);
+        uint32_t quotes = lanes_mask((ByteLanes)(peek_lanes(parser, cursor) == '"'));
+        for (; quotes; quotes &= quotes - 1) {
+            const char *quote = cursor + __builtin_ctz(quotes);
+            const char *run = quote;
+            for (; run > start && run[-1] == '\\'; run--)
+                spend_fuel(parser->vm, 1);
+            if ((quote - run) % 2 == 0)
+                return (size_t)(quote - start);
+        }
+        if (parser->end - cursor <= LANES_SIZE)
+            return (size_t)(parser->end - start);
     }
-    return (size_t)(cursor - start);
 }
 
 /* `cursor` is just after a backslash. Returns the escape's end, or NULL. */
@@ -73,25 +74,6 @@ static const char *decode_escape(Parser *parser, const char *cursor, uint16_t *u
     return cursor + 1;
 }
 
-static ALWAYS_INLINE uint32_t decode_sequence(const Parser *parser, const char **cursor)
-{
-    uint32_t bytes = likely(parser->end - *cursor >= 4) ? load_half_word(*cursor) : 0;
-    if ((bytes & 0xC0E0) == 0x80C0 && (bytes & 0x1E)) {
-        *cursor += 2;
-        return (bytes & 0x1F) << 6 | (bytes >> 8 & 0x3F);
-    }
-    uint32_t unit = (bytes & 0xF) << 12 | (bytes >> 2 & 0xFC0) | (bytes >> 16 & 0x3F);
-    if ((bytes & 0xC0C0F0) == 0x8080E0 && unit >= 0x800 && !is_surrogate(unit)) {
-        *cursor += 3;
-        return unit;
-    }
-    const char *next = *cursor;
-    int32_t code_point = utf8_decode(&next, parser->end,
-                                     parser->encoding == JSON_WTF8 ? SURROGATES_KEPT : SURROGATES_REPLACED);
-    *cursor = next;
-    return code_point < 0 ? REPLACEMENT_CHARACTER : (uint32_t)code_point;
-}
-
 typedef struct Piece {
     uint32_t length;
     bool wide, last;
@@ -104,29 +86,28 @@ static const char *decode_piece(Parser *parser, const char *cursor, Piece *piece
 {
     uint16_t *out = piece->units;
     const uint16_t *full = out + PIECE_UNITS;
+    LoneSurrogates surrogates = parser->encoding == JSON_WTF8 ? SURROGATES_KEPT : SURROGATES_REPLACED;
     uint32_t bits = 0;
     piece->last = false;
     while (out < full) {
         ByteLanes bytes = peek_lanes(parser, cursor);
-        WidenedLanes widened = __builtin_convertvector(bytes, WidenedLanes);
-        memcpy(out, &widened, sizeof widened);
+        lanes_store_units(out, true, bytes);
         uint32_t special = special_mask(parser, bytes);
-        int plain = __builtin_ctz(special | 1U << LANES_SIZE);
+        if (!special) {
+            cursor += LANES_SIZE;
+            out += LANES_SIZE;
+            continue;
+        }
+        int plain = __builtin_ctz(special);
         cursor += plain;
         out += plain;
-        if (!special)
-            continue;
 
         uint8_t byte = peek(parser, cursor);
         if (byte >= 0x80) {
             do {
-                uint32_t code_point = decode_sequence(parser, &cursor);
+                uint32_t code_point = utf8_next(&cursor, parser->end, surrogates);
                 bits |= code_point;
-                if (unlikely(code_point > 0xFFFF)) {
-                    *out++ = lead_surrogate_of(code_point);
-                    code_point = trail_surrogate_of(code_point);
-                }
-                *out++ = (uint16_t)code_point;
+                out = utf16_put(out, code_point);
             } while (out < full && peek(parser, cursor) >= 0x80);
         } else if (byte == '\\') {
             cursor = decode_escape(parser, cursor + 1, out);

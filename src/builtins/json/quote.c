@@ -1,19 +1,18 @@
 /* QuoteJSONString, into UTF-8. Text is stored sixteen bytes at a time before it is checked, and the output's
  * end then moves only as far as the first character that needs more than that. */
 #include "base/number_text.h"
+#include "base/utf_inline.h"
 #include "builtins/json/escapes.h"
 #include "builtins/json/writer.h"
 
 enum {
     PIECE_UNITS = 512,
     LONGEST_ESCAPE = 6,
-    /* For a store of whole lanes, a pair that straddles two pieces, the quotes and a byte after them. */
-    SLACK = 2 * LANES_SIZE,
+    /* For the quotes, and a byte after them. */
+    SLACK = 3,
 };
 
 typedef uint64_t WordLanes __attribute__((vector_size(LANES_SIZE)));
-typedef uint8_t NarrowedLanes __attribute__((vector_size(LANES_SIZE / 2)));
-typedef int16_t SignedUnitLanes __attribute__((vector_size(LANES_SIZE)));
 
 static char *write_escape(char *out, uint32_t unit)
 {
@@ -33,74 +32,64 @@ static char *write_escape(char *out, uint32_t unit)
 
 static ALWAYS_INLINE char *write_character(const Writer *writer, char *out, uint32_t code_point)
 {
-    if (code_point < 0x80) {
-        if (!is_plain_ascii(code_point))
-            return write_escape(out, code_point);
-        *out = (char)code_point;
-        return out + 1;
-    }
-    if (code_point < 0x800) {
-        out[0] = (char)(0xC0 | code_point >> 6);
-        out[1] = (char)(0x80 | (code_point & 0x3F));
-        return out + 2;
-    }
-    if (unlikely(is_surrogate(code_point))) {
-        if (!writer->boundary)
-            return write_escape(out, code_point);
-        code_point = REPLACEMENT_CHARACTER;
-    }
-    if (code_point > 0xFFFF)
-        return out + utf8_encode(out, code_point);
-    out[0] = (char)(0xE0 | code_point >> 12);
-    out[1] = (char)(0x80 | (code_point >> 6 & 0x3F));
-    out[2] = (char)(0x80 | (code_point & 0x3F));
-    return out + 3;
+    if (code_point < 0x80 && !is_plain_ascii(code_point))
+        return write_escape(out, code_point);
+    if (unlikely(is_surrogate(code_point)))
+        return writer->boundary ? utf8_put(out, REPLACEMENT_CHARACTER) : write_escape(out, code_point);
+    return utf8_put(out, code_point);
 }
 
-/* Stores the units in one load as bytes, and returns how many at the start are plain ASCII. */
-static ALWAYS_INLINE uint32_t copy_plain_lanes(char *out, const void *data, bool wide)
+/* The units from `at` on, which are fewer than fill the lanes. */
+static ALWAYS_INLINE char *write_tail(Writer *writer, char *out, Units units, uint32_t at)
 {
-    ByteLanes bytes = lanes_load(data);
-    if (!wide) {
-        lanes_store(out, bytes);
-        return (uint32_t)__builtin_ctz(escape_or_high_mask(bytes) | 1U << LANES_SIZE);
+    out = make_room(writer, out, (size_t)LANES_SIZE * LONGEST_ESCAPE + SLACK);
+    if (units.length >= LANES_SIZE) {
+        /* A plain end is stored over the plain units that were written before it. */
+        Units last = units_slice(units, units.length - LANES_SIZE, units.length);
+        ByteLanes bytes = lanes_load_units(last.data, units.wide);
+        if (!escape_or_high_mask(bytes)) {
+            out += units.length - at;
+            lanes_store(out - LANES_SIZE, bytes);
+            return out;
+        }
     }
-    SignedUnitLanes units = (SignedUnitLanes)bytes;
-    NarrowedLanes narrowed = __builtin_convertvector(units, NarrowedLanes);
-    memcpy(out, &narrowed, sizeof narrowed);
-    uint32_t special =
-        lanes_mask((ByteLanes)((units == '"') | (units == '\\') | (units < ' ') | (units > 0x7F)));
-    return (uint32_t)__builtin_ctz(special | 1U << LANES_SIZE) / 2;
+    while (at < units.length)
+        out = write_character(writer, out, units_next_code_point(units, &at));
+    return out;
 }
 
 static ALWAYS_INLINE char *write_pieces(Writer *writer, char *out, Units units, bool wide)
 {
     units.wide = wide;
-    const uint32_t step = LANES_SIZE >> wide;
-    for (uint32_t at = 0; at < units.length;) {
-        uint32_t stop = at + MIN(units.length - at, (uint32_t)PIECE_UNITS);
-        meter_spend(writer->buffer->meter, stop - at);
-        out = make_room(writer, out, (size_t)(stop - at) * LONGEST_ESCAPE + SLACK);
-        while (at < stop) {
-            if (stop - at >= step) {
-                uint32_t plain = copy_plain_lanes(out, units_slice(units, at, stop).data, wide);
-                out += plain;
-                at += plain;
-                if (plain == step)
-                    continue;
+    uint32_t at = 0;
+    while (units.length - at >= LANES_SIZE) {
+        uint32_t last = at + MIN(units.length - at - LANES_SIZE, (uint32_t)PIECE_UNITS);
+        meter_spend(writer->buffer->meter, last - at + LANES_SIZE);
+        out = make_room(writer, out, (size_t)(last - at + LANES_SIZE) * LONGEST_ESCAPE + SLACK);
+        while (at <= last) {
+            ByteLanes bytes = lanes_load_units(units_slice(units, at, at).data, wide);
+            uint32_t special = escape_or_high_mask(bytes);
+            lanes_store(out, bytes);
+            if (!special) {
+                out += LANES_SIZE;
+                at += LANES_SIZE;
+                continue;
             }
+            out += __builtin_ctz(special);
+            at += (uint32_t)__builtin_ctz(special);
             do
                 out = write_character(writer, out, units_next_code_point(units, &at));
-            while (at < stop && !is_plain_ascii(units_at(units, at)));
+            while (at <= last && units_at(units, at) >= 0x80);
         }
     }
-    *out++ = '"';
-    return out;
+    return write_tail(writer, out, units, at);
 }
 
 static NOINLINE char *write_any_units(Writer *writer, char *out, Units units)
 {
-    return units.wide ? write_pieces(writer, out, units, true) : write_pieces(writer, out, units, false);
+    out = units.wide ? write_pieces(writer, out, units, true) : write_pieces(writer, out, units, false);
+    *out = '"';
+    return out + 1;
 }
 
 /* For at most SHORT_BYTES. No load goes beyond them, so some bytes are looked at twice. */

@@ -70,7 +70,7 @@ static ALWAYS_INLINE uint32_t convert_lanes(void *to, const void *from, bool wid
         wide ? (ByteLanes)(units - first_letter < 26) : (ByteLanes)(bytes - first_letter < 26);
     lanes_store(to, bytes ^ (wide ? (ByteLanes)((UnitLanes)letters & 0x20) : letters & 0x20));
     uint32_t others = lanes_mask(wide ? (ByteLanes)(units > 0x7F) : bytes);
-    return (uint32_t)__builtin_ctz(others | 1U << LANES_SIZE) >> wide;
+    return lanes_before(others) >> wide;
 }
 
 static ALWAYS_INLINE Value convert(Vm *vm, Units units, bool wide, bool upper)
