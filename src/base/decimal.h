@@ -45,8 +45,13 @@ enum {
 typedef struct Decimal {
     int count;
     int point;
-    char digits[DECIMAL_CAPACITY];
+    char *digits;
 } Decimal;
+
+/* A Decimal with room for any expansion, until the end of the enclosing block. */
+#define ROOMY_DECIMAL(name) \
+    char name##_digits[DECIMAL_CAPACITY]; \
+    Decimal name = { .digits = name##_digits }
 
 /* Every digit of a double, or of the midpoint of two. */
 void decimal_expand(Binary binary, Decimal *decimal);

@@ -60,7 +60,7 @@ static COLD double settle(Meter *meter, double below, Text digits, int point)
     if (meter)
         meter_spend(meter, FUEL_PER_EXPANSION);
     Binary binary = binary_of(below);
-    Decimal midpoint;
+    ROOMY_DECIMAL(midpoint);
     decimal_expand((Binary){ 2 * binary.significand + 1, binary.exponent - 1 }, &midpoint);
     int order = point != midpoint.point ? point - midpoint.point : compare_digits(meter, digits, &midpoint);
     return order > 0 || (order == 0 && (binary.significand & 1)) ? nextafter(below, INFINITY) : below;

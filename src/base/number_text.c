@@ -120,7 +120,7 @@ size_t number_to_fixed(double number, int fraction_digits, char *out)
         if (rounded <= UINT64_MAX)
             return (size_t)(put_scaled(end, (uint64_t)rounded, fraction_digits) - out);
     }
-    Decimal decimal;
+    ROOMY_DECIMAL(decimal);
     decimal_expand(binary, &decimal);
     round_half_up(&decimal, decimal.point + fraction_digits);
     return (size_t)(put_decimal(end, &decimal, decimal.point, fraction_digits) - out);
@@ -141,7 +141,7 @@ size_t number_to_exponential(double number, int fraction_digits, char *out)
         return (
             size_t)(put_short_exponential(end, number == 0 ? (ShortDecimal){ 0 } : decimal_shortest(number)) -
                     out);
-    Decimal decimal;
+    ROOMY_DECIMAL(decimal);
     round_to_precision(number, fraction_digits + 1, &decimal);
     return (size_t)(put_exponent(put_decimal(end, &decimal, 1, fraction_digits), decimal.point - 1) - out);
 }
@@ -149,7 +149,7 @@ size_t number_to_exponential(double number, int fraction_digits, char *out)
 size_t number_to_precision(double number, int precision, char *out)
 {
     char *end = put_sign(out, number < 0);
-    Decimal decimal;
+    ROOMY_DECIMAL(decimal);
     round_to_precision(number, precision, &decimal);
     if (decimal.point < FIRST_PLAIN_POINT || decimal.point > precision)
         return (size_t)(put_exponent(put_decimal(end, &decimal, 1, precision - 1), decimal.point - 1) - out);

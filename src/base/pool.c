@@ -25,7 +25,7 @@ enum {
     DEFAULT_LIMIT = 96 << 20,
     /* How far idle memory may carry the total past the most that was ever in use. Without any, a job that
      * uses one size and then another would find neither warm the next time. */
-    HEADROOM = 4 << 20,
+    HEADROOM = 1 << 20,
 };
 
 typedef struct Link {
@@ -210,6 +210,7 @@ static void *carve_huge_page(void)
     pthread_mutex_lock(&pool.lock);
     for (size_t offset = HUGE_PAGE_SIZE - CHUNK_SIZE; offset > 0; offset -= CHUNK_SIZE)
         push_warm(CHUNK_SHELF, start + offset, CHUNK_SIZE);
+    pool.peak_in_use = MAX(pool.peak_in_use, pool.in_use + HUGE_PAGE_SIZE - HEADROOM); /* they soon will be */
     trim_and_unlock();
     return start;
 }

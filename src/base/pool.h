@@ -1,7 +1,7 @@
 /* Pages from the system, and the process's bounded store of idle ones. Thread-safe.
  *
  * Reused memory is not cleared. Idle pages go back to the system before fresh ones would take the total more
- * than a few megabytes past the most that was ever in use, so the pool barely raises the process's peak.
+ * than a megabyte or two past the most that was ever in use, so the pool barely raises the process's peak.
  */
 #pragma once
 

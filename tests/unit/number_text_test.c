@@ -127,7 +127,7 @@ static void reads_around_midpoints(UNUSED void **state)
     uint64_t seed = 3;
     for (int i = 0; i < ROUNDS / 20; i++) {
         Binary binary = binary_of(random_double(&seed));
-        Decimal midpoint;
+        ROOMY_DECIMAL(midpoint);
         decimal_expand((Binary){ 2 * binary.significand + 1, binary.exponent - 1 }, &midpoint);
         for (int variant = 0; variant < 3; variant++) {
             (void)snprintf(text, sizeof text, "0.%.*s%se%d", midpoint.count - (variant == 1), midpoint.digits,
@@ -150,7 +150,7 @@ static void rounds_the_exact_value(UNUSED void **state)
     for (int i = 0; i < ROUNDS / 4; i++) {
         double number = random_double(&seed);
         int digits = (int)(next_random(&seed) % (i % 2 ? 20 : 101));
-        Decimal exact;
+        ROOMY_DECIMAL(exact);
         decimal_expand(binary_of(number), &exact);
         if (number >= 1e21 || exact.count == exact.point + digits + 1) /* C rounds ties to even */
             continue;
