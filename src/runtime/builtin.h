@@ -66,7 +66,7 @@ struct BuiltinObject {
     void (*finish)(Vm *vm, Object *object);
 };
 
-#define INTRINSIC(ID, name) extern const BuiltinObject name##_builtin __attribute__((weak));
+#define INTRINSIC(ID, name) extern const BuiltinObject name##_builtin;
 #include "runtime/intrinsics.def"
 #undef INTRINSIC
 

@@ -304,7 +304,8 @@ static void run_and_judge(Vm *vm)
 
 static void include_all(Realm *realm, cordon_text names)
 {
-    for (cordon_text name; realm->include_count < MAX_HARNESS_FILES && (name = next_word(&names)).length;)
+    for (cordon_text name;
+         realm->include_count < MAX_HARNESS_FILES && (name = next_list_word(&names)).length;)
         realm->includes[realm->include_count++] = harness_index(name);
 }
 

@@ -83,7 +83,7 @@ static bool is_word_character(char character)
     return !isspace((unsigned char)character) && !strchr("[],", character);
 }
 
-cordon_text next_word(cordon_text *list)
+cordon_text next_list_word(cordon_text *list)
 {
     size_t start = 0;
     while (start < list->length && (!is_word_character(list->data[start]) || list->data[start] == '-'))
@@ -117,7 +117,7 @@ static cordon_text find_value(cordon_text matter, const char *label)
 
 static bool list_has(cordon_text list, const char *wanted)
 {
-    for (cordon_text word; (word = next_word(&list)).length;)
+    for (cordon_text word; (word = next_list_word(&list)).length;)
         if (text_is(word, wanted))
             return true;
     return false;
@@ -127,7 +127,7 @@ static bool needs_left_out_feature(cordon_text features)
 {
     Bytes line = { 0 };
     bool found = false;
-    for (cordon_text word; !found && (word = next_word(&features)).length; line.length = 0) {
+    for (cordon_text word; !found && (word = next_list_word(&features)).length; line.length = 0) {
         bytes_add_format(&line, "\n%.*s\n", (int)word.length, word.data);
         found = strstr(bytes_string(&left_out_features), line.data);
     }
@@ -156,8 +156,8 @@ Test test_read(const char *path)
     cordon_text negative = find_value(matter, "\nnegative:");
     cordon_text phase = find_value(negative, "phase:");
     cordon_text type = find_value(negative, "type:");
-    phase = next_word(&phase);
-    test.error_type = next_word(&type);
+    phase = next_list_word(&phase);
+    test.error_type = next_list_word(&type);
     for (Phase each = PHASE_PARSE; each <= PHASE_RUNTIME; each++)
         if (text_is(phase, phase_names[each]))
             test.failing_phase = each;

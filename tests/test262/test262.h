@@ -24,7 +24,7 @@ extern const char *const phase_names[PHASE_RUNTIME + 1];
 typedef struct Test {
     const char *path;
     Bytes source;
-    cordon_text includes; /* for next_word() */
+    cordon_text includes; /* for next_list_word() */
     bool module, async, raw, sloppy, strict;
     bool left_out;
     Phase failing_phase; /* in a negative test */
@@ -35,7 +35,7 @@ typedef struct Test {
 Test test_read(const char *path);
 
 /* Takes the next item off a list from a test's front matter. It is empty at the end. */
-cordon_text next_word(cordon_text *list);
+cordon_text next_list_word(cordon_text *list);
 
 /* ---- realm.c: one test in one mode ---- */
 

@@ -122,20 +122,20 @@ static NOINLINE Parsed parse_unusual_number(Parser *parser, const char *start)
     const char *digits = start + negative;
     const char *cursor = skip_digits(parser, digits);
     if (cursor == digits)
-        return fail_at(parser, cursor, "No number after minus sign in JSON");
+        return json_fail_at(parser, cursor, "No number after minus sign in JSON");
     if (*digits == '0' && cursor - digits > 1)
-        return fail_at(parser, digits + 1, "Unexpected number in JSON");
+        return json_fail_at(parser, digits + 1, "Unexpected number in JSON");
     const char *integer_end = cursor;
     if (peek(parser, cursor) == '.') {
         if (!is_digit(peek(parser, ++cursor)))
-            return fail_at(parser, cursor, "Unterminated fractional number in JSON");
+            return json_fail_at(parser, cursor, "Unterminated fractional number in JSON");
         cursor = skip_digits(parser, cursor);
     }
     if ((peek(parser, cursor) | 0x20) == 'e') {
         uint8_t sign = peek(parser, ++cursor);
         cursor += sign == '+' || sign == '-';
         if (!is_digit(peek(parser, cursor)))
-            return fail_at(parser, cursor, "Exponent part is missing a number in JSON");
+            return json_fail_at(parser, cursor, "Exponent part is missing a number in JSON");
         cursor = skip_digits(parser, cursor);
     }
     double number;
@@ -184,7 +184,7 @@ static COLD Parsed fail_in_word(Parser *parser, const char *cursor, const char *
 {
     for (; peek(parser, cursor) == (uint8_t)*word; word++)
         cursor++;
-    return fail_unexpected(parser, cursor);
+    return json_fail_unexpected(parser, cursor);
 }
 
 static ALWAYS_INLINE Parsed parse_word(Parser *parser, const char *cursor, Text word, Value value)
@@ -203,7 +203,7 @@ static ALWAYS_INLINE Parsed parse_value(Parser *parser, const char *cursor, Gues
     spend_fuel(parser->vm, FUEL_PER_VALUE);
     uint8_t first = next_token(parser, &cursor);
     if (first == '"')
-        return parse_string(parser, cursor + 1);
+        return json_parse_string(parser, cursor + 1);
     if (is_digit(first) || first == '-')
         return parse_number(parser, cursor);
     if (first == '{')
@@ -216,7 +216,7 @@ static ALWAYS_INLINE Parsed parse_value(Parser *parser, const char *cursor, Gues
         return parse_word(parser, cursor, TEXT("true"), TRUE_VALUE);
     if (first == 'f')
         return parse_word(parser, cursor, TEXT("false"), FALSE_VALUE);
-    return fail_unexpected(parser, cursor);
+    return json_fail_unexpected(parser, cursor);
 }
 
 /* The same, and keeps a record if the parser wants them. */
@@ -256,10 +256,10 @@ static ALWAYS_INLINE Parsed parse_elements(Parser *parser, const char *cursor, G
         if (token == ',')
             cursor++;
         else if (unlikely(token != ']'))
-            return fail_at(parser, cursor, "Expected ',' or ']' after array element in JSON");
+            return json_fail_at(parser, cursor, "Expected ',' or ']' after array element in JSON");
     }
     if (unlikely(count > INT32_MAX))
-        return fail_at(parser, cursor, "Too many array elements in JSON");
+        return json_fail_at(parser, cursor, "Too many array elements in JSON");
     Array *array = array_new(parser->vm, (uint32_t)count);
     pop_into(parser, array->elements, count);
     array->length = (uint32_t)count;
@@ -328,22 +328,22 @@ static NOINLINE Step *learn_step(Parser *parser, Shape *shape, Key key, Guess *g
 static Parsed parse_name(Parser *parser, const char *cursor, bool first)
 {
     if (unlikely(next_token(parser, &cursor) != '"')) {
-        return fail_at(parser, cursor,
-                       first ? "Expected property name or '}' in JSON"
-                             : "Expected double-quoted property name in JSON");
+        return json_fail_at(parser, cursor,
+                            first ? "Expected property name or '}' in JSON"
+                                  : "Expected double-quoted property name in JSON");
     }
     Parsed name = parse_key(parser, cursor + 1);
     if (unlikely(is_thrown(name.value)))
         return name;
     if (unlikely(next_token(parser, &name.cursor) != ':'))
-        return fail_at(parser, name.cursor, "Expected ':' after property name in JSON");
+        return json_fail_at(parser, name.cursor, "Expected ':' after property name in JSON");
     name.cursor++;
     return name;
 }
 
 static COLD Parsed fail_after_member(Parser *parser, const char *cursor)
 {
-    return fail_at(parser, cursor, "Expected ',' or '}' after property value in JSON");
+    return json_fail_at(parser, cursor, "Expected ',' or '}' after property value in JSON");
 }
 
 static ALWAYS_INLINE Object *pop_object(Parser *parser, Shape *shape, uint32_t spare)
@@ -410,7 +410,7 @@ static ALWAYS_INLINE Parsed parse_members(Parser *parser, const char *cursor, Gu
 static ALWAYS_INLINE bool enter_container(Parser *parser, const char *cursor)
 {
     if (unlikely(parser->depth == JSON_MAX_DEPTH)) {
-        fail_at(parser, cursor - 1, "Nesting is too deep in JSON");
+        json_fail_at(parser, cursor - 1, "Nesting is too deep in JSON");
         return false;
     }
     parser->depth++;
@@ -459,7 +459,7 @@ Value parse_text(Parser *parser)
         return THROWN;
     next_token(&working, &parsed.cursor);
     if (parsed.cursor != parser->end)
-        return fail_at(parser, parsed.cursor, "Unexpected non-whitespace character after JSON").value;
+        return json_fail_at(parser, parsed.cursor, "Unexpected non-whitespace character after JSON").value;
     return parsed.value;
 }
 

@@ -34,7 +34,7 @@ static Place locate(const Parser *parser, const char *target)
     return place;
 }
 
-Parsed fail_at(const Parser *parser, const char *cursor, const char *problem)
+Parsed json_fail_at(const Parser *parser, const char *cursor, const char *problem)
 {
     Place place = locate(parser, cursor);
     throw_syntax_error(parser->vm, "%s at position %zu (line %zu column %zu)", problem, place.position,
@@ -93,11 +93,11 @@ static const char *describe_unexpected(const Parser *parser, const char *cursor)
     return message.data;
 }
 
-Parsed fail_unexpected(const Parser *parser, const char *cursor)
+Parsed json_fail_unexpected(const Parser *parser, const char *cursor)
 {
     const char *problem = describe_unexpected(parser, cursor);
     if (parser->encoding == JSON_UTF8)
-        return fail_at(parser, cursor, problem);
+        return json_fail_at(parser, cursor, problem);
     throw_syntax_error(parser->vm, "%s", problem);
     return (Parsed){ THROWN, cursor };
 }

@@ -25,7 +25,8 @@ static ALWAYS_INLINE const char *skip_plain(Parser *parser, const char *cursor)
     }
 }
 
-/* No more units than this remain in the string. A quote ends it unless an odd run of backslashes comes first. */
+/* No more units than this remain in the string. A quote ends it unless an odd run of backslashes comes first.
+ */
 static size_t remaining_bytes(Parser *parser, const char *start)
 {
     for (const char *cursor = start;; cursor += LANES_SIZE) {
@@ -56,16 +57,16 @@ static const char *decode_escape(Parser *parser, const char *cursor, uint16_t *u
     }
     if (letter != 'u') {
         if (cursor == parser->end)
-            fail_unexpected(parser, cursor);
+            json_fail_unexpected(parser, cursor);
         else
-            fail_at(parser, cursor, "Bad escaped character in JSON");
+            json_fail_at(parser, cursor, "Bad escaped character in JSON");
         return NULL;
     }
     unsigned value = 0;
     for (int count = 0; count < 4; count++) {
         unsigned digit = digit_value(peek(parser, ++cursor));
         if (digit >= 16) {
-            fail_at(parser, cursor, "Bad Unicode escape in JSON");
+            json_fail_at(parser, cursor, "Bad Unicode escape in JSON");
             return NULL;
         }
         value = value * 16 + digit;
@@ -119,9 +120,9 @@ static const char *decode_piece(Parser *parser, const char *cursor, Piece *piece
             cursor++;
             break;
         } else {
-            fail_at(parser, cursor,
-                    cursor == parser->end ? "Unterminated string in JSON"
-                                          : "Bad control character in string literal in JSON");
+            json_fail_at(parser, cursor,
+                         cursor == parser->end ? "Unterminated string in JSON"
+                                               : "Bad control character in string literal in JSON");
             return NULL;
         }
     }
@@ -188,7 +189,7 @@ static ALWAYS_INLINE bool is_whole(const Parser *parser, const char *start, cons
     return peek(parser, end) == '"' && end - start <= STRING_MAX_LENGTH;
 }
 
-Parsed parse_string(Parser *parser, const char *cursor)
+Parsed json_parse_string(Parser *parser, const char *cursor)
 {
     const char *end = skip_plain(parser, cursor);
     if (!is_whole(parser, cursor, end))

@@ -49,7 +49,7 @@ CHECKED Value parse_text(Parser *parser);
 CHECKED Value parse_and_revive(Parser *parser, Value reviver);
 
 /* `cursor` is just after the opening quote. */
-Parsed parse_string(Parser *parser, const char *cursor);
+Parsed json_parse_string(Parser *parser, const char *cursor);
 /* The same, but the value is a Key. */
 Parsed parse_key(Parser *parser, const char *cursor);
 
@@ -57,8 +57,8 @@ Parsed parse_key(Parser *parser, const char *cursor);
 String *parser_excerpt(const Parser *parser, const char *start, const char *end);
 
 /* These throw the SyntaxError. `problem` is a phrase that "at position …" can follow. */
-Parsed fail_at(const Parser *parser, const char *cursor, const char *problem) COLD;
-Parsed fail_unexpected(const Parser *parser, const char *cursor) COLD;
+Parsed json_fail_at(const Parser *parser, const char *cursor, const char *problem) COLD;
+Parsed json_fail_unexpected(const Parser *parser, const char *cursor) COLD;
 
 /* NUL, which is valid nowhere, stands for what lies beyond the end. */
 static ALWAYS_INLINE uint8_t peek(const Parser *parser, const char *cursor)

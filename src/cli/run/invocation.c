@@ -101,7 +101,7 @@ static bool load_globals(Invocation *invocation, Bytes *problem)
         Binding binding = BYTES_ITEMS(invocation->globals, Binding)[i];
         Bytes json = { 0 };
         bool was_read = read_text_file(binding.value, &json, problem);
-        cordon_global global = { binding.name, { json.data, json.length } };
+        cordon_global global = { .name = binding.name, .json = { json.data, json.length } };
         bytes_add(&loaded->globals, &global, sizeof global);
         if (!was_read)
             return false;

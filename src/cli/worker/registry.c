@@ -18,7 +18,7 @@ static void registered_free(void *record)
 
 void *registry_find(const Registry *registry, cordon_text name)
 {
-    const Registered *registered = table_find(&registry->table, name);
+    const Registered *registered = name_table_find(&registry->table, name);
     return registered ? registered->item : NULL;
 }
 
@@ -28,19 +28,19 @@ void registry_set(Registry *registry, cordon_text name, void *item)
     Registered *registered = must_have(malloc(sizeof *registered + name.length));
     *registered = (Registered){ .item = item, .release = registry->release };
     registered->entry.name = (cordon_text){ memcpy(registered->name, name.data, name.length), name.length };
-    table_add(&registry->table, &registered->entry);
+    name_table_add(&registry->table, &registered->entry);
 }
 
 void registry_drop(Registry *registry, cordon_text name)
 {
-    Registered *registered = table_find(&registry->table, name);
+    Registered *registered = name_table_find(&registry->table, name);
     if (registered) {
-        table_remove(&registry->table, &registered->entry);
+        name_table_remove(&registry->table, &registered->entry);
         registered_free(registered);
     }
 }
 
 void registry_free(Registry *registry)
 {
-    table_free(&registry->table, registered_free);
+    name_table_free(&registry->table, registered_free);
 }

@@ -2,10 +2,10 @@
  * name doesn't touch one that has started. */
 #pragma once
 
-#include "cli/worker/table.h"
+#include "cli/worker/name_table.h"
 
 typedef struct Registry {
-    Table table;
+    NameTable table;
     void (*release)(void *item);
 } Registry;
 

@@ -175,7 +175,7 @@ static void finish(Scheduler *scheduler, Job *job)
     else
         send_done(scheduler->output, job->entry.name, outcome);
     heap_remove(scheduler, job);
-    table_remove(&scheduler->by_id, &job->entry);
+    name_table_remove(&scheduler->by_id, &job->entry);
     Bytes borrowed = job->borrowed;
     job->borrowed.data = NULL;
     job_free(job);
@@ -270,7 +270,7 @@ void scheduler_add(Scheduler *scheduler, cordon_text id, cordon_run *run, uint64
     scheduler_tick(scheduler);
     job->deadline_us =
         time_after(scheduler->now_us, timeout_ms < UINT64_MAX / 1000 ? timeout_ms * 1000 + 1 : UINT64_MAX);
-    table_add(&scheduler->by_id, &job->entry);
+    name_table_add(&scheduler->by_id, &job->entry);
     bytes_add(&scheduler->heap, &job, sizeof(Job *));
     if (has_room(scheduler) && !scheduler->held.first)
         step_within_budget(scheduler, job);
@@ -280,7 +280,7 @@ void scheduler_add(Scheduler *scheduler, cordon_text id, cordon_run *run, uint64
 
 Job *scheduler_find(const Scheduler *scheduler, cordon_text id)
 {
-    return table_find(&scheduler->by_id, id);
+    return name_table_find(&scheduler->by_id, id);
 }
 
 void scheduler_answer(Scheduler *scheduler, Job *job, bool (*answer)(cordon_run *, uint64_t, cordon_text),
@@ -349,6 +349,6 @@ void scheduler_drain(Scheduler *scheduler)
 
 void scheduler_free(Scheduler *scheduler)
 {
-    table_free(&scheduler->by_id, job_free);
+    name_table_free(&scheduler->by_id, job_free);
     bytes_free(&scheduler->heap);
 }

@@ -8,7 +8,7 @@
 #pragma once
 
 #include "cli/worker/channel.h"
-#include "cli/worker/table.h"
+#include "cli/worker/name_table.h"
 
 typedef struct Job Job;
 
@@ -20,7 +20,7 @@ typedef struct Scheduler {
     Input *input;
     Output *output;
     uint64_t now_us; /* as of the last step or scheduler_tick() */
-    Table by_id;
+    NameTable by_id;
     Bytes heap; /* of Job *, the soonest due first */
     JobQueue busy;
     JobQueue held; /* never stepped yet, for want of memory */

@@ -86,7 +86,7 @@ static bool read_globals(Starter *starter, cordon_json_token member, cordon_opti
         return false;
     starter->globals.length = 0;
     while (walk_next(&walk)) {
-        cordon_global global = { walk.key, walk.value.text };
+        cordon_global global = { .name = walk.key, .json = walk.value.text };
         bytes_add(&starter->globals, &global, sizeof global);
     }
     options->globals = BYTES_ITEMS(starter->globals, cordon_global);

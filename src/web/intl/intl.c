@@ -31,8 +31,10 @@ Text intl_zone_name(Vm *vm, double instant)
 static NOINLINE void *make_service(Vm *vm, LocaleMethod method, Value locales, Value options)
 {
     static const ServiceClass *const classes[LOCALE_METHOD_COUNT] = {
-        [LOCALE_NUMBER_TO_STRING] = &number_format_class, [LOCALE_DATE_TO_STRING] = &locale_string_class,
-        [LOCALE_DATE_TO_DATE_STRING] = &date_string_class, [LOCALE_DATE_TO_TIME_STRING] = &time_string_class,
+        [LOCALE_NUMBER_TO_STRING] = &number_format_class,
+        [LOCALE_DATE_TO_STRING] = &locale_string_class,
+        [LOCALE_DATE_TO_DATE_STRING] = &date_string_class,
+        [LOCALE_DATE_TO_TIME_STRING] = &time_string_class,
         [LOCALE_COMPARE] = &collator_class,
     };
     void *service = service_new(vm, classes[method], UNDEFINED, locales, options);
@@ -56,7 +58,8 @@ static Value locale_compare(Vm *vm, Value subject, Args args)
     const Collator *collator = service_for(vm, LOCALE_COMPARE, arg(args, 1), arg(args, 2));
     if (!collator)
         return THROWN;
-    return int_value(collate(vm, &collator->ordering, string_units(flat_string(vm, subject)), string_units(flat_string(vm, args.values[0]))));
+    return int_value(collate(vm, &collator->ordering, string_units(flat_string(vm, subject)),
+                             string_units(flat_string(vm, args.values[0]))));
 }
 
 Value intl_locale_method(Vm *vm, LocaleMethod method, Value subject, Args args)
@@ -87,7 +90,7 @@ static Value intl_get_canonical_locales(Vm *vm, Args args)
 static void list_fields(Vm *vm, Array *list, Text fields)
 {
     while (fields.length > 0)
-        array_push(vm, list, text_value(vm, text_take(&fields, '|')));
+        array_push(vm, list, record_text_value(vm, text_take(&fields, '|')));
 }
 
 /* The rest of each key that starts with a letter. */
@@ -97,7 +100,7 @@ static void list_keys(Vm *vm, Array *list, Text records, Text letter)
         Text line = text_take(&lines, '\n');
         Text key = text_take(&line, ' ');
         if (key.length > 1)
-            array_push(vm, list, text_value(vm, text_slice(key, 1, key.length)));
+            array_push(vm, list, record_text_value(vm, text_slice(key, 1, key.length)));
     }
 }
 

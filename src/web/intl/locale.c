@@ -1,12 +1,17 @@
 /* Choosing a locale.
  *
- * The standard falls back on the default locale when it knows none of those asked for. That is right for a tag that
- * names nothing, such as "default", but would be a quietly wrong format for a real locale that isn't shipped.
+ * The standard falls back on the default locale when it knows none of those asked for. That is right for a
+ * tag that names nothing, such as "default", but would be a quietly wrong format for a real locale that isn't
+ * shipped.
  */
 #include "web/intl/service.h"
 #include "web/intl/tag.h"
 
-typedef enum Match { MATCH_UNKNOWN, MATCH_LACKING, MATCH_SHIPPED } Match;
+typedef enum Match {
+    MATCH_UNKNOWN,
+    MATCH_LACKING,
+    MATCH_SHIPPED
+} Match;
 
 static Match look_up(Text requested, Locale *locale)
 {
@@ -43,7 +48,7 @@ CHECKED static bool add_locale(Vm *vm, Array *list, Object *seen, Value value)
     Text tag = string ? canonical_tag(vm, string_to_utf8(vm, string, SURROGATES_REPLACED)) : NO_TEXT;
     if (tag.length == 0)
         return false;
-    Value canonical = text_value(vm, tag);
+    Value canonical = record_text_value(vm, tag);
     Key key = key_from_string(vm, as_string(canonical));
     if (object_peek(vm, seen, key) != TRUE_VALUE) {
         object_add(vm, seen, key, TRUE_VALUE, PROPERTY_PLAIN);

@@ -1,8 +1,9 @@
 /* A number is written in three layers, as in ICU, whose choices the standard leaves open and scripts expect:
  *
  *   the body       digits, and a scientific exponent
- *   the affixes    sign, currency symbol, percent sign or compact word, from a pattern such as `¤#,##0.00;(¤#,##0.00)`
- *   the name       a unit or a currency in words, by the plural form, from a pattern such as `{0} miles`
+ *   the affixes    sign, currency symbol, percent sign or compact word, from a pattern such as
+ * `¤#,##0.00;(¤#,##0.00)` the name       a unit or a currency in words, by the plural form, from a pattern
+ * such as `{0} miles`
  *
  * A range writes a layer only once if both of its ends have the same.
  */
@@ -10,7 +11,11 @@
 
 #define CURRENCY_MARK TEXT("\u00a4")
 
-typedef enum Sign { NO_SIGN, PLUS, MINUS } Sign;
+typedef enum Sign {
+    NO_SIGN,
+    PLUS,
+    MINUS
+} Sign;
 
 typedef struct Layout {
     const NumberFormat *format;
@@ -49,10 +54,18 @@ static Text split_pattern(Text pattern, Text *prefix, Text *suffix)
 
 static void prepare_currency(NumberFormat *format, const LocaleData *locale)
 {
-    enum { SYMBOL, NARROW_SYMBOL, OWN_PATTERN, OWN_DECIMAL, OWN_GROUP };
+    enum {
+        SYMBOL,
+        NARROW_SYMBOL,
+        OWN_PATTERN,
+        OWN_DECIMAL,
+        OWN_GROUP
+    };
     Text record = locale_find(locale, record_key("$", format->currency));
-    format->decimal_mark = text_or(field_at(record, OWN_DECIMAL), text_or(symbol(format, SYMBOL_CURRENCY_DECIMAL), format->decimal_mark));
-    format->group_mark = text_or(field_at(record, OWN_GROUP), text_or(symbol(format, SYMBOL_CURRENCY_GROUP), format->group_mark));
+    format->decimal_mark = text_or(field_at(record, OWN_DECIMAL),
+                                   text_or(symbol(format, SYMBOL_CURRENCY_DECIMAL), format->decimal_mark));
+    format->group_mark = text_or(field_at(record, OWN_GROUP),
+                                 text_or(symbol(format, SYMBOL_CURRENCY_GROUP), format->group_mark));
     if (format->currency_display == CURRENCY_NAME) {
         format->names = text_or(locale_find(locale, record_key("N", format->currency)), format->currency);
         format->name_patterns = locale_get(locale, "N");
@@ -63,7 +76,8 @@ static void prepare_currency(NumberFormat *format, const LocaleData *locale)
         format->currency_symbol = text_or(field_at(record, SYMBOL), format->currency);
     if (format->currency_display == CURRENCY_NARROW_SYMBOL)
         format->currency_symbol = text_or(field_at(record, NARROW_SYMBOL), format->currency_symbol);
-    format->pattern = text_or(field_at(record, OWN_PATTERN), symbol(format, format->is_accounting ? PATTERN_ACCOUNTING : PATTERN_CURRENCY));
+    format->pattern = text_or(field_at(record, OWN_PATTERN),
+                              symbol(format, format->is_accounting ? PATTERN_ACCOUNTING : PATTERN_CURRENCY));
     format->rounding.compact_key = "kc";
 }
 
@@ -78,7 +92,8 @@ static void prepare_unit(Vm *vm, NumberFormat *format, const LocaleData *locale,
     format->name_patterns = locale_find(locale, width_key('u', width, JOIN(vm, TEXT("/"), denominator)));
     if (format->name_patterns.length > 0)
         return;
-    text_split(plural_field(locale_find(locale, width_key('u', width, denominator)), PLURAL_ONE), TEXT("{0}"), &before, &after);
+    text_split(plural_field(locale_find(locale, width_key('u', width, denominator)), PLURAL_ONE), TEXT("{0}"),
+               &before, &after);
     Text name = trim_spacing(JOIN(vm, before, after));
     text_split(locale_find(locale, width_key('u', width, TEXT("/"))), TEXT("{1}"), &before, &after);
     format->name_patterns = JOIN(vm, before, name, after);
@@ -96,7 +111,8 @@ static void prepare_grouping(NumberFormat *format, const LocaleData *locale)
     }
     int least = format->grouping == GROUPING_ALWAYS ? 1 : text_number(field_at(locale_get(locale, "n"), 1));
     least = format->grouping == GROUPING_MIN2 ? MAX(least, 2) : least;
-    format->least_grouped = format->grouping == GROUPING_NEVER || !format->first_group ? INT32_MAX : format->first_group + least;
+    format->least_grouped =
+        format->grouping == GROUPING_NEVER || !format->first_group ? INT32_MAX : format->first_group + least;
 }
 
 void number_format_prepare(Vm *vm, NumberFormat *format)
@@ -108,8 +124,9 @@ void number_format_prepare(Vm *vm, NumberFormat *format)
     format->group_mark = symbol(format, SYMBOL_GROUP);
     format->rounding.compact_key = format->compact_display == WIDTH_LONG ? "kl" : "ks";
 
-    bool is_percent = format->style == STYLE_PERCENT ||
-                      (format->style == STYLE_UNIT && text_is(format->unit, "percent") && format->unit_display != WIDTH_LONG);
+    bool is_percent =
+        format->style == STYLE_PERCENT || (format->style == STYLE_UNIT && text_is(format->unit, "percent") &&
+                                           format->unit_display != WIDTH_LONG);
     if (format->style == STYLE_CURRENCY)
         prepare_currency(format, locale);
     else if (is_percent && !is_compact)
@@ -134,7 +151,8 @@ static Sign sign_of(const Amount *amount, SignDisplay display)
 static Text compact_pattern(const NumberFormat *format, const Amount *amount, Text patterns)
 {
     const Decimal *decimal = &amount->decimal;
-    bool is_one = decimal->count == 1 && decimal->point == 1 && decimal->digits[0] == '1' && !amount->negative;
+    bool is_one =
+        decimal->count == 1 && decimal->point == 1 && decimal->digits[0] == '1' && !amount->negative;
     Text exact = is_one ? field_at(patterns, PLURAL_COUNT) : NO_TEXT;
     return text_or(exact, plural_field(patterns, plural_of(format->plural_rules, amount, 0)));
 }
@@ -146,9 +164,11 @@ static Text round_amount(Vm *vm, const NumberFormat *format, Amount *amount)
     return amount_round(vm, amount, &format->rounding, format->service.locale.data);
 }
 
-static Layout lay_out(const NumberFormat *format, const Amount *amount, Text compact_patterns, bool is_approximate)
+static Layout lay_out(const NumberFormat *format, const Amount *amount, Text compact_patterns,
+                      bool is_approximate)
 {
-    Layout layout = { format, amount, .is_approximate = is_approximate, .sign = sign_of(amount, format->sign_display) };
+    Layout layout = { format, amount, .is_approximate = is_approximate,
+                      .sign = sign_of(amount, format->sign_display) };
     Text negative = compact_patterns.length > 0 ? compact_pattern(format, amount, compact_patterns) : NO_TEXT;
     layout.is_compact = negative.length > 0 && !text_is(negative, "0");
     if (!layout.is_compact)
@@ -157,9 +177,11 @@ static Layout lay_out(const NumberFormat *format, const Amount *amount, Text com
 
     /* Any sign goes where the negative pattern has its minus. */
     bool has_mark = layout.sign != NO_SIGN || is_approximate;
-    bool uses_negative = negative.length > 0 && (layout.sign == MINUS || (has_mark && text_has(negative, '-')));
+    bool uses_negative =
+        negative.length > 0 && (layout.sign == MINUS || (has_mark && text_has(negative, '-')));
     layout.leads_with_sign = has_mark && !uses_negative;
-    layout.has_body = split_pattern(uses_negative ? negative : positive, &layout.prefix, &layout.suffix).length > 0;
+    layout.has_body =
+        split_pattern(uses_negative ? negative : positive, &layout.prefix, &layout.suffix).length > 0;
     if (format->names.length > 0)
         layout.plural = plural_of(format->plural_rules, amount, amount->exponent);
     return layout;
@@ -192,7 +214,8 @@ static void write_body(Parts *parts, const Layout *layout)
     const NumberFormat *format = layout->format;
     const Amount *amount = layout->amount;
     if (!amount_is_finite(amount)) {
-        parts_add(parts, amount->is_nan ? "nan" : "infinity", symbol(format, amount->is_nan ? SYMBOL_NAN : SYMBOL_INFINITY));
+        parts_add(parts, amount->is_nan ? "nan" : "infinity",
+                  symbol(format, amount->is_nan ? SYMBOL_NAN : SYMBOL_INFINITY));
         return;
     }
     if (!layout->has_body)
@@ -227,14 +250,15 @@ static void write_sign(Parts *parts, const Layout *layout)
 
 static bool starts_with_mark(Text affix)
 {
-    return affix.data[0] == '-' || affix.data[0] == '%' || text_starts_with(affix, CURRENCY_MARK);
+    return affix.data[0] == '-' || affix.data[0] == '%' || record_starts_with(affix, CURRENCY_MARK);
 }
 
 static Text write_words(Parts *parts, const Layout *layout, Text affix)
 {
     char storage[96];
     Buffer words = BUFFER_ON(&parts->vm->meter, storage);
-    for (bool quoted = false; affix.length > 0 && (quoted || !starts_with_mark(affix)); affix.data++, affix.length--) {
+    for (bool quoted = false; affix.length > 0 && (quoted || !starts_with_mark(affix));
+         affix.data++, affix.length--) {
         if (*affix.data == '\'')
             quoted = !quoted;
         else
@@ -256,7 +280,8 @@ static void write_affix(Parts *parts, const Layout *layout, Text affix)
         if (*affix.data == '-') {
             write_sign(parts, layout);
         } else if (*affix.data == '%') {
-            parts_add_trimmed(parts, format->style == STYLE_UNIT ? "unit" : "percentSign", symbol(format, SYMBOL_PERCENT));
+            parts_add_trimmed(parts, format->style == STYLE_UNIT ? "unit" : "percentSign",
+                              symbol(format, SYMBOL_PERCENT));
         } else {
             parts_add_trimmed(parts, "currency", format->currency_symbol);
             length = CURRENCY_MARK.length;
@@ -271,7 +296,9 @@ static void write_currency_space(Parts *parts, const Layout *layout, const char 
     Text currency = layout->format->currency_symbol, before, after;
     const char *end = edge;
     int32_t character = utf8_decode(&end, currency.data + currency.length, SURROGATES_KEPT);
-    bool is_sign = character == '$' || (character >= 0x80 && text_split(shared_get("signs", NO_TEXT), (Text){ edge, (size_t)(end - edge) }, &before, &after));
+    bool is_sign = character == '$' ||
+                   (character >= 0x80 && text_split(shared_get("signs", NO_TEXT),
+                                                    (Text){ edge, (size_t)(end - edge) }, &before, &after));
     if (!is_sign && amount_is_finite(layout->amount))
         parts_add(parts, NULL, TEXT("\u00a0"));
 }
@@ -282,7 +309,9 @@ static void write_prefix(Parts *parts, const Layout *layout)
         write_sign(parts, layout);
     Text prefix = layout->prefix, currency = layout->format->currency_symbol;
     write_affix(parts, layout, prefix);
-    if (prefix.length >= CURRENCY_MARK.length && text_starts_with(text_slice(prefix, prefix.length - CURRENCY_MARK.length, prefix.length), CURRENCY_MARK)) {
+    if (prefix.length >= CURRENCY_MARK.length &&
+        record_starts_with(text_slice(prefix, prefix.length - CURRENCY_MARK.length, prefix.length),
+                           CURRENCY_MARK)) {
         const char *last = currency.data + currency.length - 1;
         while ((*last & 0xC0) == 0x80)
             last--;
@@ -292,7 +321,7 @@ static void write_prefix(Parts *parts, const Layout *layout)
 
 static void write_suffix(Parts *parts, const Layout *layout)
 {
-    if (text_starts_with(layout->suffix, CURRENCY_MARK))
+    if (record_starts_with(layout->suffix, CURRENCY_MARK))
         write_currency_space(parts, layout, layout->format->currency_symbol.data);
     write_affix(parts, layout, layout->suffix);
 }
@@ -312,7 +341,8 @@ static Name name_for(Vm *vm, const NumberFormat *format, Plural plural)
         return name;
     Text pattern = plural_field(format->names, plural), before, after;
     if (format->name_patterns.length > 0) {
-        text_split(plural_field(format->name_patterns, plural), has_currency_name(format) ? TEXT("{1}") : TEXT("{0}"), &before, &after);
+        text_split(plural_field(format->name_patterns, plural),
+                   has_currency_name(format) ? TEXT("{1}") : TEXT("{0}"), &before, &after);
         pattern = JOIN(vm, before, pattern, after);
     }
     name.has_number = text_split(pattern, TEXT("{0}"), &name.before, &name.after);
@@ -355,7 +385,8 @@ static bool same_digits(Vm *vm, const Amount *left, const Amount *right)
 {
     return left->decimal.count == right->decimal.count && left->decimal.point == right->decimal.point &&
            left->exponent == right->exponent && left->is_infinite == right->is_infinite &&
-           meter_compare(&vm->meter, left->decimal.digits, right->decimal.digits, (size_t)left->decimal.count) == 0;
+           meter_compare(&vm->meter, left->decimal.digits, right->decimal.digits,
+                         (size_t)left->decimal.count) == 0;
 }
 
 static void write_end(Parts *parts, const Layout *layout, Text source, bool with_affixes)
@@ -396,8 +427,10 @@ void write_number_range(Parts *parts, const NumberFormat *format, Amount *start,
     }
 
     /* A single character, such as "$" or "K", is short enough to repeat. */
-    bool shares_affixes = same_affixes && !first.is_compact && utf8_measure(&vm->meter, affixes, SURROGATES_KEPT).length > 1;
-    bool has_exponent = format->rounding.notation == NOTATION_SCIENTIFIC || format->rounding.notation == NOTATION_ENGINEERING;
+    bool shares_affixes =
+        same_affixes && !first.is_compact && utf8_measure(&vm->meter, affixes, SURROGATES_KEPT).length > 1;
+    bool has_exponent =
+        format->rounding.notation == NOTATION_SCIENTIFIC || format->rounding.notation == NOTATION_ENGINEERING;
     Name name = name_for(vm, format, plural_of_range(format->service.locale.data, first.plural, last.plural));
     parts_add_trimmed(parts, name.type, name.before);
     if (shares_affixes)

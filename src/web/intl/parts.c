@@ -22,7 +22,8 @@ void parts_mark(Parts *parts, const char *type, size_t start)
     if (!type && last && !last->type && same_text(last->label, parts->label))
         last->end = parts->text.length;
     else
-        *(Part *)buffer_extend(&parts->list, sizeof(Part)) = (Part){ type, parts->label, start, parts->text.length };
+        *(Part *)buffer_extend(&parts->list, sizeof(Part)) =
+            (Part){ type, parts->label, start, parts->text.length };
 }
 
 void parts_add(Parts *parts, const char *type, Text text)
@@ -61,14 +62,14 @@ Value parts_finish(Parts *parts, Output output)
     Vm *vm = parts->vm;
     spend_fuel(vm, 200);
     if (output == AS_STRING)
-        return text_value(vm, buffer_text(&parts->text));
+        return record_text_value(vm, buffer_text(&parts->text));
     Array *array = array_new(vm, 8);
     for (size_t i = 0; i < parts_count(parts); i++) {
         const Part *part = parts_at(parts, i);
         Object *object = object_new(vm, 3);
         Key type = key_from_ascii(vm, part->type ? part->type : "literal");
         object_add(vm, object, ATOM(type), key_to_value(vm, type), PROPERTY_PLAIN);
-        Value text = text_value(vm, text_slice(buffer_text(&parts->text), part->start, part->end));
+        Value text = record_text_value(vm, text_slice(buffer_text(&parts->text), part->start, part->end));
         object_add(vm, object, ATOM(value), text, PROPERTY_PLAIN);
         if (part->label.length > 0)
             report_text(vm, object, parts->label_name, part->label);
@@ -79,7 +80,8 @@ Value parts_finish(Parts *parts, Output output)
 
 Numerals numerals_choose(Vm *vm, Locale *locale, Text option)
 {
-    Text candidates[] = { option, tag_keyword(locale->requested, "nu"), field_at(locale_get(locale->data, "n"), 0) };
+    Text candidates[] = { option, tag_keyword(locale->requested, "nu"),
+                          field_at(locale_get(locale->data, "n"), 0) };
     Numerals numerals = { 0 };
     for (size_t i = 0; i < COUNT_OF(candidates) && !numerals.digits.data; i++) {
         numerals.name = candidates[i];

@@ -6,10 +6,13 @@
 
 #include "web/intl/amount.h"
 
-enum { OPERAND_DIGITS = 8, OPERAND_LIMIT = 100000000 };
+enum {
+    OPERAND_DIGITS = 8,
+    OPERAND_LIMIT = 100000000
+};
 
-/* The integer that these digits spell. A long one is cut to a number that is as large, to any rule, and has the
- * same remainders. */
+/* The integer that these digits spell. A long one is cut to a number that is as large, to any rule, and has
+ * the same remainders. */
 static int operand_of(const Decimal *decimal, int start, int end)
 {
     int value = 0;
@@ -36,9 +39,12 @@ static bool holds(Text relation, const Amount *amount, int exponent)
     int shown = MAX(amount->fraction_digits - exponent, 0);
     int needed = decimal->count > 0 ? MAX(decimal->count - point, 0) : 0;
     char name = relation.data[0];
-    int value = name == 'v' ? shown : name == 'w' ? needed : name == 'e' ? exponent
-              : name == 'f' ? operand_of(decimal, point, point + shown)
-              : name == 't' ? operand_of(decimal, point, point + needed) : operand_of(decimal, 0, point);
+    int value = name == 'v'   ? shown
+                : name == 'w' ? needed
+                : name == 'e' ? exponent
+                : name == 'f' ? operand_of(decimal, point, point + shown)
+                : name == 't' ? operand_of(decimal, point, point + needed)
+                              : operand_of(decimal, 0, point);
     if (relation.data[1] == '%')
         value %= text_number(text_slice(relation, 2, relation.length));
     bool negated = text_has(relation, '!');
@@ -91,11 +97,14 @@ static bool initialize(Vm *vm, void *service, Value value)
     return !options.failed;
 }
 
-static const ServiceClass plural_rules_class = { { .name = "Intl.PluralRules" }, WEB(PLURAL_RULES_PROTOTYPE), sizeof(PluralRules), initialize };
+static const ServiceClass plural_rules_class = {
+    { .name = "Intl.PluralRules" }, WEB(PLURAL_RULES_PROTOTYPE), sizeof(PluralRules), initialize
+};
 
 static Value plural_rules_construct(Vm *vm, Args args)
 {
-    return object_or_thrown(service_new(vm, &plural_rules_class, new_target(args), arg(args, 0), arg(args, 1)));
+    return object_or_thrown(
+        service_new(vm, &plural_rules_class, new_target(args), arg(args, 0), arg(args, 1)));
 }
 
 static Plural select_form(Vm *vm, const PluralRules *self, Amount *amount)
@@ -107,7 +116,7 @@ static Plural select_form(Vm *vm, const PluralRules *self, Amount *amount)
 
 static Value plural_name(Vm *vm, Plural plural)
 {
-    return text_value(vm, field_at(TEXT(PLURALS), plural));
+    return record_text_value(vm, field_at(TEXT(PLURALS), plural));
 }
 
 static Value plural_rules_select(Vm *vm, Args args)
@@ -141,7 +150,9 @@ static Value plural_rules_resolved_options(Vm *vm, Args args)
         report_choice(vm, report, "compactDisplay", COMPACT_DISPLAYS, self->compact_display);
     rounding_report_digits(vm, report, &self->rounding);
 
-    static const Plural order[] = { PLURAL_ZERO, PLURAL_ONE, PLURAL_TWO, PLURAL_FEW, PLURAL_MANY, PLURAL_OTHER };
+    static const Plural order[] = {
+        PLURAL_ZERO, PLURAL_ONE, PLURAL_TWO, PLURAL_FEW, PLURAL_MANY, PLURAL_OTHER
+    };
     Array *categories = array_new(vm, PLURAL_COUNT);
     for (size_t i = 0; i < COUNT_OF(order); i++) {
         if (order[i] == PLURAL_OTHER || field_at(self->rules, order[i]).length > 0)

@@ -4,7 +4,7 @@
 
 #include "web/intl/locale_tables.inc"
 
-bool text_starts_with(Text text, Text prefix)
+bool record_starts_with(Text text, Text prefix)
 {
     return text.length >= prefix.length && same_text(text_slice(text, 0, prefix.length), prefix);
 }
@@ -36,7 +36,8 @@ Text text_take(Text *text, char separator)
 bool text_split(Text text, Text mark, Text *before, Text *after)
 {
     size_t at = 0;
-    while (at < text.length && !(text.data[at] == mark.data[0] && text_starts_with(text_slice(text, at, text.length), mark)))
+    while (at < text.length &&
+           !(text.data[at] == mark.data[0] && record_starts_with(text_slice(text, at, text.length), mark)))
         at++;
     *before = text_slice(text, 0, at);
     *after = text_slice(text, MIN(at + mark.length, text.length), text.length);
@@ -116,7 +117,7 @@ Text records_find(Text records, RecordKey key)
 Text records_with_prefix(Text records, Text prefix)
 {
     Text first = seek(records, prefix), rest = first;
-    while (rest.length > 0 && text_starts_with(rest, prefix))
+    while (rest.length > 0 && record_starts_with(rest, prefix))
         text_take(&rest, '\n');
     return text_slice(first, 0, first.length - rest.length);
 }

@@ -1,6 +1,6 @@
-/* Locale data is sorted lines of UTF-8, each a key, a space and a value, and is searched where it lies. So it holds
- * no pointers, and costs nothing until it is read. A value's fields are separated by `|`, and absent ones are empty.
- * The scripts in tools/intl/ say what each key holds.
+/* Locale data is sorted lines of UTF-8, each a key, a space and a value, and is searched where it lies. So it
+ * holds no pointers, and costs nothing until it is read. A value's fields are separated by `|`, and absent
+ * ones are empty. The scripts in tools/intl/ say what each key holds.
  */
 #pragma once
 
@@ -28,7 +28,8 @@ static inline Text text_or(Text text, Text otherwise)
 
 static inline bool same_text(Text left, Text right)
 {
-    return left.length == right.length && (left.length == 0 || memcmp(left.data, right.data, left.length) == 0);
+    return left.length == right.length &&
+           (left.length == 0 || memcmp(left.data, right.data, left.length) == 0);
 }
 
 static inline bool text_is(Text text, const char *ascii)
@@ -41,7 +42,7 @@ static inline bool text_has(Text text, char character)
     return text.length > 0 && memchr(text.data, character, text.length);
 }
 
-bool text_starts_with(Text text, Text prefix);
+bool record_starts_with(Text text, Text prefix);
 int text_order(Text left, Text right);
 /* The value of the digits at the start. */
 int text_number(Text text);

@@ -5,7 +5,9 @@
 #include "web/intl/tag.h"
 
 /* About what it takes to read a service's records. */
-enum { FUEL_PER_SERVICE = 2000 };
+enum {
+    FUEL_PER_SERVICE = 2000
+};
 
 Options options_coerced(Vm *vm, Value value, const char *service)
 {
@@ -52,8 +54,9 @@ int option_choice_of(Options *options, const char *name, Value value, const char
     int index = text.data ? field_index(text_of(choices), text) : fallback;
     if (index >= 0 || !text.data)
         return index;
-    options_fail(options, throw_range_error(options->vm, "Value %.*s out of range for %s options property %s (it takes %s)",
-                                            TEXT_ARGUMENTS(text), options->service, name, choices));
+    options_fail(options, throw_range_error(
+                              options->vm, "Value %.*s out of range for %s options property %s (it takes %s)",
+                              TEXT_ARGUMENTS(text), options->service, name, choices));
     return fallback;
 }
 
@@ -89,7 +92,8 @@ Text option_keyword(Options *options, const char *name)
 {
     Text text = option_text(options, name);
     if (text.data && !is_keyword_value(text)) {
-        options_fail(options, throw_range_error(options->vm, "Invalid %s : %.*s", name, TEXT_ARGUMENTS(text)));
+        options_fail(options,
+                     throw_range_error(options->vm, "Invalid %s : %.*s", name, TEXT_ARGUMENTS(text)));
         return (Text){ 0 };
     }
     for (size_t i = 0; i < text.length; i++)
@@ -109,7 +113,8 @@ void *service_new(Vm *vm, const ServiceClass *class, Value target, Value locales
         return NULL;
     spend_fuel(vm, FUEL_PER_SERVICE);
     service->branded.brand = &class->brand;
-    return locale_choose(vm, locales, &service->locale) && class->initialize(vm, service, options) ? service : NULL;
+    return locale_choose(vm, locales, &service->locale) && class->initialize(vm, service, options) ? service
+                                                                                                   : NULL;
 }
 
 void *this_service(Vm *vm, Args args, const ServiceClass *class, const char *method)
@@ -141,7 +146,7 @@ bool require_range(Vm *vm, Args args)
     return false;
 }
 
-Value text_value(Vm *vm, Text text)
+Value record_text_value(Vm *vm, Text text)
 {
     return string_or_thrown(string_from_utf8(vm, text, SURROGATES_KEPT));
 }
@@ -169,7 +174,7 @@ void report_value(Vm *vm, Object *report, const char *name, Value value)
 
 void report_text(Vm *vm, Object *report, const char *name, Text text)
 {
-    report_value(vm, report, name, text_value(vm, text));
+    report_value(vm, report, name, record_text_value(vm, text));
 }
 
 void report_choice(Vm *vm, Object *report, const char *name, const char *choices, int index)

@@ -11,7 +11,10 @@ typedef struct Locale {
     Text region;
 } Locale;
 
-enum { RECENT_LOCALES = 4, LOCALE_METHOD_COUNT = LOCALE_COMPARE + 1 };
+enum {
+    RECENT_LOCALES = 4,
+    LOCALE_METHOD_COUNT = LOCALE_COMPARE + 1
+};
 
 /* `Vm.intl_state`. All of it is made at first use, and none of it shows to a script. */
 typedef struct IntlState {
@@ -47,7 +50,8 @@ CHECKED bool locale_choose(Vm *vm, Value locales, Locale *locale);
 /* The run's own, which intl_check_settings() has accepted. */
 const Locale *default_locale(Vm *vm);
 CHECKED bool set_default_locale(Vm *vm, Text tag);
-/* Adds a keyword of the request to the reported tag if it has the value in force. Keys come in their order. */
+/* Adds a keyword of the request to the reported tag if it has the value in force. Keys come in their order.
+ */
 void locale_report_keyword(Vm *vm, Locale *locale, const char *key, Text value);
 Text locale_language(const Locale *locale);
 
@@ -63,7 +67,9 @@ typedef struct Options {
     bool failed;
 } Options;
 
-enum { OPTION_ABSENT = -1 };
+enum {
+    OPTION_ABSENT = -1
+};
 
 /* CoerceOptionsToObject, and GetOptionsObject, which takes no primitive. */
 Options options_coerced(Vm *vm, Value value, const char *service);
@@ -121,13 +127,19 @@ static inline void *bound_service(Args args)
 }
 
 /* A constructor and its prototype. `on_call` is NULL if it needs `new`. */
-#define DEFINE_SERVICE(id, ID, Name, on_call, on_construct, methods) \
-    static const BuiltinProperty id##_functions[] = { METHOD("supportedLocalesOf", supported_locales_of, 1) }; \
-    const BuiltinObject id##_builtin = { .prototype = INTRINSIC_FUNCTION_PROTOTYPE, .name = (Name), .call = (on_call), \
-        .construct = (on_construct), .instance_prototype = WEB(ID##_PROTOTYPE), PROPERTIES(id##_functions) }; \
-    const BuiltinObject id##_prototype_builtin = { .prototype = INTRINSIC_OBJECT_PROTOTYPE, PROPERTIES(methods) }
+#define DEFINE_SERVICE(id, ID, Name, on_call, on_construct, methods)                                     \
+    static const BuiltinProperty id##_functions[] = { METHOD("supportedLocalesOf", supported_locales_of, \
+                                                             1) };                                       \
+    const BuiltinObject id##_builtin = { .prototype = INTRINSIC_FUNCTION_PROTOTYPE,                      \
+                                         .name = (Name),                                                 \
+                                         .call = (on_call),                                              \
+                                         .construct = (on_construct),                                    \
+                                         .instance_prototype = WEB(ID##_PROTOTYPE),                      \
+                                         PROPERTIES(id##_functions) };                                   \
+    const BuiltinObject id##_prototype_builtin = { .prototype = INTRINSIC_OBJECT_PROTOTYPE,              \
+                                                   PROPERTIES(methods) }
 
-Value text_value(Vm *vm, Text text);
+Value record_text_value(Vm *vm, Text text);
 /* A new block that holds the pieces in turn, and then a NUL. */
 Text join_texts(Vm *vm, const Text *pieces, size_t count);
 #define JOIN(vm, ...) join_texts(vm, (Text[]){ __VA_ARGS__ }, sizeof((Text[]){ __VA_ARGS__ }) / sizeof(Text))
@@ -138,7 +150,11 @@ void report_value(Vm *vm, Object *report, const char *name, Value value);
 void report_text(Vm *vm, Object *report, const char *name, Text text);
 void report_choice(Vm *vm, Object *report, const char *name, const char *choices, int index);
 
-typedef enum Width { WIDTH_LONG, WIDTH_SHORT, WIDTH_NARROW } Width;
+typedef enum Width {
+    WIDTH_LONG,
+    WIDTH_SHORT,
+    WIDTH_NARROW
+} Width;
 #define WIDTHS "long|short|narrow"
 
 /* The key of a record that has a form for each width. */

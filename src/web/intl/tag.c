@@ -2,7 +2,11 @@
 
 #include "base/buffer.h"
 
-enum { MAX_PIECES = 40, LETTERS = 1, DIGITS = 2 };
+enum {
+    MAX_PIECES = 40,
+    LETTERS = 1,
+    DIGITS = 2
+};
 
 /* A subtag, or an extension, a keyword or a field: several, the first of which is their key. */
 typedef struct Pieces {
@@ -20,7 +24,8 @@ static bool is_made_of(Text subtag, int kinds, size_t shortest, size_t longest)
     if (subtag.length < shortest || subtag.length > longest)
         return false;
     for (size_t i = 0; i < subtag.length; i++) {
-        bool is_letter = (unsigned)((subtag.data[i] | 0x20) - 'a') < 26, is_digit = (unsigned)(subtag.data[i] - '0') < 10;
+        bool is_letter = (unsigned)((subtag.data[i] | 0x20) - 'a') < 26,
+             is_digit = (unsigned)(subtag.data[i] - '0') < 10;
         if (!(kinds & (is_letter * LETTERS | is_digit * DIGITS)))
             return false;
     }
@@ -76,7 +81,8 @@ static bool insert(Pieces *pieces, Text piece)
     int at = 0;
     while (at < pieces->count && text_order(first_subtag(pieces->items[at]), first_subtag(piece)) < 0)
         at++;
-    if (pieces->count == MAX_PIECES || (at < pieces->count && same_text(first_subtag(pieces->items[at]), first_subtag(piece))))
+    if (pieces->count == MAX_PIECES ||
+        (at < pieces->count && same_text(first_subtag(pieces->items[at]), first_subtag(piece))))
         return false;
     memmove(pieces->items + at + 1, pieces->items + at, (size_t)(pieces->count++ - at) * sizeof piece);
     pieces->items[at] = piece;
@@ -136,7 +142,8 @@ static void replace_variants(LanguageId *id)
             RecordKey previous = record_key("und-", id->variants.items[i - 1]);
             pair = find_alias("al", key_text(&previous), variant);
         }
-        Text alias = text_or(pair, text_or(find_alias("al", id->language, variant), find_alias("al", TEXT("und"), variant)));
+        Text alias = text_or(
+            pair, text_or(find_alias("al", id->language, variant), find_alias("al", TEXT("und"), variant)));
         Text renamed = shared_get("av", variant);
         if (alias.length == 0 && renamed.length == 0)
             continue;
@@ -174,7 +181,8 @@ static void write_subtag(Buffer *out, Text subtag, size_t capitals)
     if (subtag.length > 0 && out->length > 0)
         buffer_append_byte(out, '-');
     for (size_t i = 0; i < subtag.length; i++)
-        buffer_append_byte(out, (char)(i < capitals && subtag.data[i] >= 'a' ? subtag.data[i] - 0x20 : subtag.data[i]));
+        buffer_append_byte(
+            out, (char)(i < capitals && subtag.data[i] >= 'a' ? subtag.data[i] - 0x20 : subtag.data[i]));
 }
 
 static bool write_language_id(Buffer *out, Text *rest, bool with_capitals)
@@ -230,7 +238,8 @@ static bool write_extension(Buffer *out, Text rest)
     if (rest.length == 0)
         return false;
     if (*singleton.data == 't')
-        return (!is_made_of(first_subtag(rest), LETTERS, 2, 8) || write_language_id(out, &rest, false)) && write_keywords(out, rest, true);
+        return (!is_made_of(first_subtag(rest), LETTERS, 2, 8) || write_language_id(out, &rest, false)) &&
+               write_keywords(out, rest, true);
     if (*singleton.data != 'u') {
         write_subtag(out, rest, 0);
         return true;
@@ -265,7 +274,7 @@ Text tag_canonicalize(Meter *meter, Text tag)
         if (!write_extension(&out, extensions.items[i]))
             return NO_TEXT;
     }
-    if (rest.length > 0 && !text_starts_with(rest, TEXT("x-")))
+    if (rest.length > 0 && !record_starts_with(rest, TEXT("x-")))
         return NO_TEXT;
     write_subtag(&out, rest, 0);
     return buffer_text(&out);

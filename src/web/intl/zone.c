@@ -1,14 +1,17 @@
 /* A zone's history is its transitions, the first of which is before any date, and then perhaps a yearly rule.
  *
- * A transition's time, in seconds from TIME_BIAS before 1970, takes 34 bits. The top two are in its tag, beside the
- * index of its type.
+ * A transition's time, in seconds from TIME_BIAS before 1970, takes 34 bits. The top two are in its tag,
+ * beside the index of its type.
  */
 #include "web/intl/zone.h"
 
 #include "base/calendar.h"
 #include "base/decimal.h"
 
-enum { SECONDS_PER_DAY = 86400, LAST_WEEK = 5 };
+enum {
+    SECONDS_PER_DAY = 86400,
+    LAST_WEEK = 5
+};
 #define TIME_BIAS (INT64_C(1) << 33)
 
 typedef struct YearlyChange {
@@ -83,17 +86,21 @@ ZoneType zone_type_at(Zone *zone, double time)
 /* ±HH, ±HHMM or ±HH:MM. */
 static bool read_offset(Vm *vm, Text name, Zone *zone)
 {
-    if ((name.length != 3 && name.length != 5 && !(name.length == 6 && name.data[3] == ':')) || !text_has(TEXT("+-"), name.data[0]))
+    if ((name.length != 3 && name.length != 5 && !(name.length == 6 && name.data[3] == ':')) ||
+        !text_has(TEXT("+-"), name.data[0]))
         return false;
     const char *last = name.length == 3 ? "00" : name.data + name.length - 2;
     char canonical[] = { name.data[0], name.data[1], name.data[2], ':', last[0], last[1] };
     unsigned hours = digit_value((uint8_t)canonical[1]) * 10 + digit_value((uint8_t)canonical[2]);
     unsigned minutes = digit_value((uint8_t)last[0]) * 10 + digit_value((uint8_t)last[1]);
-    if (hours > 23 || minutes > 59 || digit_value((uint8_t)canonical[2]) > 9 || digit_value((uint8_t)last[1]) > 9)
+    if (hours > 23 || minutes > 59 || digit_value((uint8_t)canonical[2]) > 9 ||
+        digit_value((uint8_t)last[1]) > 9)
         return false;
     int offset = (int)(hours * 60 + minutes) * (name.data[0] == '-' ? -60 : 60);
     canonical[0] = offset < 0 ? '-' : '+';
-    *zone = (Zone){ JOIN(vm, { canonical, sizeof canonical }), ZONE_FIXED, { .offset = offset }, INT64_MIN, INT64_MAX };
+    *zone = (Zone){
+        JOIN(vm, { canonical, sizeof canonical }), ZONE_FIXED, { .offset = offset }, INT64_MIN, INT64_MAX
+    };
     return true;
 }
 
@@ -131,7 +138,8 @@ Zone zone_of_metazone(int metazone, Text region)
     key_append(&regional, region);
     key_append(&worldwide, TEXT("/001"));
     Text records = TEXT_OF_ARRAY(reference_zones);
-    return (Zone){ .index = text_number(text_or(records_find(records, regional), records_find(records, worldwide))) };
+    return (Zone){ .index = text_number(
+                       text_or(records_find(records, regional), records_find(records, worldwide))) };
 }
 
 void zone_list_names(Vm *vm, Array *names)
@@ -140,6 +148,6 @@ void zone_list_names(Vm *vm, Array *names)
         Text record = text_take(&lines, '\n');
         text_take(&record, ' ');
         if (field_at(record, 2).length > 0)
-            array_push(vm, names, text_value(vm, field_at(record, 0)));
+            array_push(vm, names, record_text_value(vm, field_at(record, 0)));
     }
 }

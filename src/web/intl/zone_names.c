@@ -1,9 +1,21 @@
-/* A zone's names (UTS #35, "Using Time Zone Names"): its own, else its metazone's, else its place or its offset. */
+/* A zone's names (UTS #35, "Using Time Zone Names"): its own, else its metazone's, else its place or its
+ * offset. */
 #include "base/calendar.h"
 #include "web/intl/zone.h"
 
-enum { FORMAT_OFFSET, FORMAT_POSITIVE, FORMAT_NEGATIVE, FORMAT_PLACE, FORMAT_NAME_AND_PLACE };
-enum { NAME_STANDARD, NAME_DAYLIGHT, NAME_GENERIC, NAMES_PER_WIDTH };
+enum {
+    FORMAT_OFFSET,
+    FORMAT_POSITIVE,
+    FORMAT_NEGATIVE,
+    FORMAT_PLACE,
+    FORMAT_NAME_AND_PLACE
+};
+enum {
+    NAME_STANDARD,
+    NAME_DAYLIGHT,
+    NAME_GENERIC,
+    NAMES_PER_WIDTH
+};
 
 typedef struct Naming {
     Buffer *out;
@@ -15,7 +27,7 @@ typedef struct Naming {
 static Text find_name(const Naming *naming, Text names, int kind)
 {
     Text name = field_at(names, kind + (naming->is_long ? 0 : NAMES_PER_WIDTH));
-    return text_starts_with(name, TEXT("\u2205")) ? NO_TEXT : name; /* CLDR's mark for "none" */
+    return record_starts_with(name, TEXT("\u2205")) ? NO_TEXT : name; /* CLDR's mark for "none" */
 }
 
 static Text specific_name(const Naming *naming, int kind)
@@ -27,8 +39,10 @@ static void append_offset(const Naming *naming, const Numerals *numerals, int of
 {
     Text before, after, sign, separator, ending;
     text_split(field_at(naming->formats, FORMAT_OFFSET), TEXT("{0}"), &before, &after);
-    text_split(field_at(naming->formats, offset < 0 ? FORMAT_NEGATIVE : FORMAT_POSITIVE), TEXT("H"), &sign, &separator);
-    text_split(text_slice(separator, separator.data[0] == 'H', separator.length), TEXT("mm"), &separator, &ending);
+    text_split(field_at(naming->formats, offset < 0 ? FORMAT_NEGATIVE : FORMAT_POSITIVE), TEXT("H"), &sign,
+               &separator);
+    text_split(text_slice(separator, separator.data[0] == 'H', separator.length), TEXT("mm"), &separator,
+               &ending);
 
     unsigned seconds = (unsigned)(offset < 0 ? -offset : offset);
     buffer_append_text(naming->out, before);
@@ -70,7 +84,8 @@ static bool append_generic_name(const Naming *naming, Zone *zone, double time)
     ZoneType type = zone_type_at(zone, time);
     Text name = find_name(naming, naming->own_names, NAME_GENERIC);
     Text generic = find_name(naming, naming->shared_names, NAME_GENERIC);
-    if (name.length == 0 && type.metazone && !has_daylight_nearby(*zone, time) && !same_text(specific_name(naming, NAME_STANDARD), generic))
+    if (name.length == 0 && type.metazone && !has_daylight_nearby(*zone, time) &&
+        !same_text(specific_name(naming, NAME_STANDARD), generic))
         name = specific_name(naming, NAME_STANDARD);
     if (name.length > 0) {
         buffer_append_text(naming->out, name);
@@ -87,7 +102,8 @@ static bool append_generic_name(const Naming *naming, Zone *zone, double time)
     return name.length + generic.length + naming->place.length > 0;
 }
 
-void append_zone_name(Buffer *out, const Locale *locale, const Numerals *numerals, Zone *zone, double time, char letter, int length)
+void append_zone_name(Buffer *out, const Locale *locale, const Numerals *numerals, Zone *zone, double time,
+                      char letter, int length)
 {
     meter_spend(out->meter, 1000);
     ZoneType type = zone_type_at(zone, time);
@@ -96,7 +112,8 @@ void append_zone_name(Buffer *out, const Locale *locale, const Numerals *numeral
     naming.place = text_take(&naming.own_names, '|');
     naming.shared_names = locale_find(locale->data, numbered_key("m", type.metazone));
 
-    Text name = letter == 'z' ? specific_name(&naming, type.is_daylight ? NAME_DAYLIGHT : NAME_STANDARD) : NO_TEXT;
+    Text name =
+        letter == 'z' ? specific_name(&naming, type.is_daylight ? NAME_DAYLIGHT : NAME_STANDARD) : NO_TEXT;
     buffer_append_text(out, name);
     if (name.length == 0 && !(letter == 'v' && append_generic_name(&naming, zone, time)))
         append_offset(&naming, numerals, type.offset);

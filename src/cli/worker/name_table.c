@@ -1,9 +1,9 @@
-#include "cli/worker/table.h"
+#include "cli/worker/name_table.h"
 
 #include <stdlib.h>
 
 /* FNV-1a, from a start that moves with the address space, in case a host lets strangers choose names. */
-static uint64_t hash_name(const Table *table, cordon_text name)
+static uint64_t hash_name(const NameTable *table, cordon_text name)
 {
     uint64_t hash = 0xCBF29CE484222325 ^ (uintptr_t)table;
     for (size_t i = 0; i < name.length; i++)
@@ -11,21 +11,21 @@ static uint64_t hash_name(const Table *table, cordon_text name)
     return hash ^ hash >> 32;
 }
 
-static Entry **bucket_of(const Table *table, uint64_t hash)
+static Entry **bucket_of(const NameTable *table, uint64_t hash)
 {
     return &table->buckets[hash & (table->bucket_count - 1)];
 }
 
-static void link_entry(Table *table, Entry *entry)
+static void link_entry(NameTable *table, Entry *entry)
 {
     Entry **bucket = bucket_of(table, entry->hash);
     entry->next = *bucket;
     *bucket = entry;
 }
 
-static void grow(Table *table)
+static void grow(NameTable *table)
 {
-    Table old = *table;
+    NameTable old = *table;
     table->bucket_count = old.bucket_count ? old.bucket_count * 2 : 64;
     table->buckets = must_have(calloc(table->bucket_count, sizeof(Entry *)));
     for (size_t i = 0; i < old.bucket_count; i++) {
@@ -37,7 +37,7 @@ static void grow(Table *table)
     free(old.buckets);
 }
 
-void *table_find(const Table *table, cordon_text name)
+void *name_table_find(const NameTable *table, cordon_text name)
 {
     if (table->count == 0)
         return NULL;
@@ -47,7 +47,7 @@ void *table_find(const Table *table, cordon_text name)
     return entry;
 }
 
-void table_add(Table *table, Entry *entry)
+void name_table_add(NameTable *table, Entry *entry)
 {
     if (table->count++ == table->bucket_count)
         grow(table);
@@ -55,7 +55,7 @@ void table_add(Table *table, Entry *entry)
     link_entry(table, entry);
 }
 
-void table_remove(Table *table, Entry *entry)
+void name_table_remove(NameTable *table, Entry *entry)
 {
     Entry **link = bucket_of(table, entry->hash);
     while (*link != entry)
@@ -64,7 +64,7 @@ void table_remove(Table *table, Entry *entry)
     table->count--;
 }
 
-void table_free(Table *table, void (*release)(void *record))
+void name_table_free(NameTable *table, void (*release)(void *record))
 {
     for (size_t i = 0; i < table->bucket_count; i++) {
         for (Entry *entry = table->buckets[i], *next; entry; entry = next) {
@@ -73,5 +73,5 @@ void table_free(Table *table, void (*release)(void *record))
         }
     }
     free(table->buckets);
-    *table = (Table){ 0 };
+    *table = (NameTable){ 0 };
 }

@@ -10,15 +10,15 @@ typedef struct Entry {
 } Entry;
 
 /* All zeros is an empty one. */
-typedef struct Table {
+typedef struct NameTable {
     Entry **buckets;
     size_t bucket_count, count;
-} Table;
+} NameTable;
 
 /* The record, or NULL. */
-void *table_find(const Table *table, cordon_text name);
+void *name_table_find(const NameTable *table, cordon_text name);
 /* The entry's name is set, and isn't in the table yet. */
-void table_add(Table *table, Entry *entry);
-void table_remove(Table *table, Entry *entry);
+void name_table_add(NameTable *table, Entry *entry);
+void name_table_remove(NameTable *table, Entry *entry);
 /* Calls `release` for each record that is left. */
-void table_free(Table *table, void (*release)(void *record));
+void name_table_free(NameTable *table, void (*release)(void *record));
