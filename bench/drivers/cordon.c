@@ -13,7 +13,7 @@ void engine_prepare(const Workload *workload)
 
 void engine_run(const Workload *workload, Bytes *result)
 {
-    cordon_global input = { cordon_string("input"), workload->input };
+    cordon_global input = { .name = cordon_string("input"), .json = workload->input };
     cordon_function echo = { .name = cordon_string("echo") };
     cordon_options options = cordon_default_options();
     options.code = workload->script;
