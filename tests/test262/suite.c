@@ -110,7 +110,7 @@ static cordon_text find_value(cordon_text matter, const char *label)
         return cordon_string("");
     start += strlen(label);
     const char *stop = start;
-    while (stop + 1 < end && !(is_line_end(*stop) && isalpha((unsigned char)stop[1])))
+    while (stop < end && !(is_line_end(*stop) && stop + 1 < end && isalpha((unsigned char)stop[1])))
         stop++;
     return (cordon_text){ start, (size_t)(stop - start) };
 }
