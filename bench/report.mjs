@@ -17,24 +17,43 @@ function timeCell(row, engine) {
 
 export const describeRow = (row) =>
   `${row.group}/${row.name}`.padEnd(28) +
-  Object.keys(row.figures).map((engine) => `${engine} ${timeCell(row, engine)}`.padEnd(28)).join("").trimEnd();
+  Object.keys(row.figures).map((engine) => `${engine} ${timeCell(row, engine)}`.padEnd(28)).join("").trimEnd() +
+  (row.note ? `  ${row.note}` : "");
 
 /** A geometric mean for each group, for the peers that ran all of it. The sandbox's rows stand alone. */
 function summarize(rows, peers) {
-  const groups = new Map();
-  for (const row of rows) {
-    const label = row.group === "sandbox" ? row.name : row.group;
-    groups.set(label, [...(groups.get(label) ?? []), row]);
-  }
+  const groups = groupBy(rows, (row) => (row.group === "sandbox" ? row.name : row.group));
+  const mean = (members, ratioOf) => geometricMean(members.map(ratioOf));
+  const overBest = (row) => Math.min(...peers.map((peer) => ratio(row, peer) ?? Infinity));
   return [...groups]
-    .map(([label, members]) => ({ label, ratios: peers.map((peer) => geometricMean(members.map((row) => ratio(row, peer)))) }))
+    .map(([label, members]) => ({
+      label,
+      ratios: peers.map((peer) => mean(members, (row) => ratio(row, peer))),
+      best: mean(members, overBest),
+    }))
     .filter(({ ratios }) => ratios.some(Boolean));
+}
+
+function groupBy(rows, keyOf) {
+  const groups = new Map();
+  for (const row of rows) groups.set(keyOf(row), [...(groups.get(keyOf(row)) ?? []), row]);
+  return groups;
 }
 
 const table = (heading, body) =>
   [heading, heading.map((_, column) => (column ? "---:" : "---")), ...body].map((cells) => `| ${cells.join(" | ")} |\n`).join("");
 
-export function markdown(rows, peers) {
+/** A table for one group of rows from hosts/, which choose what they are set beside. */
+function hostTable([group, rows]) {
+  const columns = [...new Set(["cordon", ...rows.flatMap(({ figures }) => Object.keys(figures))])];
+  const body = rows.map((row) => [row.note ? `${row.name} (${row.note})` : row.name, ...columns.map((column) => timeCell(row, column))]);
+  const means = columns.slice(1).map((column) => geometricMean(rows.map((row) => ratio(row, column))));
+  if (rows.length > 2 && means.some(Boolean)) body.push(["geometric mean", "", ...means.map(times)]);
+  return table([group, ...columns], body);
+}
+
+export function markdown(allRows, peers) {
+  const rows = allRows.filter(({ isHost }) => !isHost);
   const engines = ["cordon", ...peers];
   const title = (row) => `${row.group}: ${row.name}`;
   const mebibytes = (figures) => (figures ? (figures.peakKiB / 1024).toFixed(1) : "–");
@@ -42,9 +61,14 @@ export function markdown(rows, peers) {
   return [
     `Measured on ${cpus()[0].model.trim()}, ${cpus().length} cores. A dash is a row that the engine didn't run, or got wrong.\n`,
     "## How many times as fast cordon is (geometric means)\n",
-    table(["", ...peers], summarize(rows, peers).map(({ label, ratios }) => [label, ...ratios.map(times)])),
+    table(
+      ["", ...peers, "best peer of each row"],
+      summarize(rows, peers).map(({ label, ratios, best }) => [label, ...ratios.map(times), times(best)]),
+    ),
     "## Time for one whole run (medians)\n",
     table(["", ...engines], rows.map((row) => [title(row), ...engines.map((engine) => timeCell(row, engine))])),
+    "## Through the worker and the packages\n",
+    ...[...groupBy(allRows.filter(({ isHost }) => isHost), ({ group }) => group)].map(hostTable),
     "## Peak resident memory of the process, in MiB\n",
     "It includes the input's text, and for V8 the Node.js around it.\n",
     table(["", ...engines], heavy.map((row) => [title(row), ...engines.map((engine) => mebibytes(row.figures[engine]))])),

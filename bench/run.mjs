@@ -1,7 +1,7 @@
 // Times cordon beside its peers: `make bench` sets them up and starts this. Each measurement is a process of
 // its own, the engines take turns, and a row's figure is the median of its rounds.
 import { spawnSync } from "node:child_process";
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
@@ -9,7 +9,7 @@ import { chart, describeRow, markdown, median } from "./report.mjs";
 import { workloads } from "./workloads.mjs";
 
 const ROUNDS = 3;
-const STREAM_RUNS = 200_000;
+
 
 const text = { type: "string", default: "" };
 const { values: flags } = parseArgs({ options: { build: text, "peers-dir": text, "conda-dir": text, peers: text, only: text } });
@@ -57,9 +57,11 @@ function driverArguments({ script, input, library, echo }) {
     .filter(Boolean);
 }
 
-function timeRow(workload) {
+/** The figures of a workload, by engine: all that can run it, or only those whose labels are given. */
+function timeRow(workload, labels) {
   const args = driverArguments(workload);
-  const samples = new Map(engines.filter(({ only }) => only?.test(workload.group) ?? true).map((engine) => [engine, []]));
+  const takesPart = ({ label, only }) => labels?.includes(label) ?? only?.test(workload.group) ?? true;
+  const samples = new Map(engines.filter(takesPart).map((engine) => [engine, []]));
   let agreed;
   for (let round = 0; round < ROUNDS; round++) {
     for (const [engine, list] of samples) {
@@ -77,34 +79,26 @@ function timeRow(workload) {
   return Object.fromEntries([...samples].map(([engine, list]) => [engine.label, summary(list)]));
 }
 
-/** The cost of each run in a long stream of trivial ones, through the worker's pipes. */
-function timeWorkerStream() {
-  const lines = Array.from({ length: STREAM_RUNS }, (_, id) => `{"type":"start","id":"r${id}","code":"1 + 2 * 3"}\n`);
-  const input = Buffer.from(lines.join(""));
-  const times = Array.from({ length: ROUNDS }, () => {
-    const start = performance.now();
-    const printed = execute([join(flags.build, "cordon"), "worker"], { input });
-    const ns = ((performance.now() - start) * 1e6) / STREAM_RUNS;
-    if (String(printed).split('"ok":true,"value":7,').length !== STREAM_RUNS + 1) throw new Error("the worker lost a run");
-    return ns;
-  });
-  return { cordon: { ns: median(times) } };
-}
-
-const chosen = [...workloads(packages), { group: "worker", name: "stream", time: timeWorkerStream }].filter(({ group, name }) =>
+// Each module in hosts/ exports rows(context), a list of {group, name, time}. time() gives the row's figures,
+// which are {cordon: {ns}, "What it is set beside": {ns}, …}, with any other measurement as {note: "text"}.
+const context = { build: flags.build, condaDir: flags["conda-dir"], packages, output, workloads: workloads(packages), timeRow, execute, median };
+const hostFiles = readdirSync(new URL("hosts", import.meta.url)).filter((file) => file.endsWith(".mjs"));
+const hosts = await Promise.all(hostFiles.map((file) => import(`./hosts/${file}`)));
+const chosen = [...context.workloads, ...hosts.flatMap(({ rows }) => rows?.(context) ?? [])].filter(({ group, name }) =>
   new RegExp(flags.only).test(`${group}/${name}`),
 );
 if (!chosen.length) throw new Error(`no row matches ${flags.only}`);
 
 mkdirSync(output, { recursive: true });
-const rows = chosen.map((workload) => {
-  const row = { group: workload.group, name: workload.name, figures: (workload.time ?? timeRow)(workload) };
-  console.error(describeRow(row));
-  return row;
-});
+const rows = [];
+for (const { group, name, time, ...workload } of chosen) {
+  const { note, ...figures } = time ? await time() : timeRow({ group, name, ...workload });
+  rows.push({ group, name, figures, note, isHost: Boolean(time) });
+  console.error(describeRow(rows.at(-1)));
+}
 
 const peers = engines.slice(1).map(({ label }) => label);
 const tables = markdown(rows, peers);
 writeFileSync(join(output, "results.md"), tables);
-writeFileSync(join(output, "results.svg"), chart(rows, peers));
+writeFileSync(join(output, "results.svg"), chart(rows.filter(({ isHost }) => !isHost), peers));
 console.log(`\n${tables}\nWritten to ${output}/results.md and results.svg`);
