@@ -29,8 +29,7 @@ typedef enum LogLevel {
 /* How out of date a reading of the run's clock may be. */
 typedef enum ClockPrecision {
     CLOCK_FINE,   /* a few microseconds */
-    CLOCK_COARSE, /* a few milliseconds, so that timers that are set together keep the order of their delays
-                   */
+    CLOCK_COARSE, /* a few milliseconds, so timers that are set together keep the order of their delays */
 } ClockPrecision;
 
 typedef struct WebHost {
@@ -44,8 +43,8 @@ typedef struct WebHost {
 /* `Vm.web_state`. It is traced, and the parts that it points to are made at their first use. */
 typedef struct WebState {
     const WebHost *host;
-    Text time_zone,
-        locale;    /* as the host gave them, and accepted by web/intl/intl.h; empty if it gave none */
+    /* As the host gave them, and accepted by web/intl/intl.h; empty if it gave none. */
+    Text time_zone, locale;
     bool finished; /* the script has its result, so no interval may start */
     struct Timers *timers;
     struct Console *console;

@@ -47,8 +47,10 @@ static void advise_on_message(Advice *advice)
     } remedies[] = {
         { "Assignment to constant variable", "Declare it with `let`." },
         { "Reduce of empty array", "Give reduce() an initial value as its second argument." },
-        { "Cannot mix BigInt", "Convert one side with Number() or BigInt(). Integers from the host that are beyond 2^53 arrive as BigInt." },
-        { "\"[object Object]\" is not valid JSON", "The value is already parsed, as globals and the results of host functions are: leave out JSON.parse()." },
+        { "Cannot mix BigInt", "Convert one side with Number() or BigInt(). Integers from the host that are "
+                               "beyond 2^53 arrive as BigInt." },
+        { "\"[object Object]\" is not valid JSON", "The value is already parsed, as globals and the results "
+                                                   "of host functions are: leave out JSON.parse()." },
         { "\"[object Promise]\" is not valid JSON", "The value is a promise: add `await`." },
         { "\"undefined\" is not valid JSON", "JSON.parse() was given undefined." },
         { "Invalid time value", "The Date is invalid: check the text or number that it was made from." },
@@ -68,14 +70,15 @@ void advice_append(Vm *vm, Buffer *message, const ErrorObject *error, Text funct
     if (error->site_count == 0 || error->origin != ORIGIN_SCRIPT)
         return;
     SourceSite site = site_locate(error->sites[0]);
-    Advice advice = { vm, message, error, functions, error->sites[0].routine->unit->source, site.position, NO_SUBJECT };
+    Advice advice = {
+        vm, message, error, functions, error->sites[0].routine->unit->source, site.position, NO_SUBJECT
+    };
     if (error->registers && site.subject_end - site.subject_start <= LONGEST_SUBJECT)
-        advice.subject = (Text){ advice.source.data + site.subject_start, site.subject_end - site.subject_start };
-    static void (*const advisers[])(Advice *advice) = {
-        [MISTAKE_NONE] = advise_on_message,
-        [MISTAKE_NOT_DEFINED] = advise_on_name,
-        [MISTAKE_NOT_CALLABLE] = advise_on_call,
-        [MISTAKE_NULLISH_ACCESS] = advise_on_nullish,
+        advice.subject =
+            (Text){ advice.source.data + site.subject_start, site.subject_end - site.subject_start };
+    static void (*const advisers[])(Advice * advice) = {
+        [MISTAKE_NONE] = advise_on_message,           [MISTAKE_NOT_DEFINED] = advise_on_name,
+        [MISTAKE_NOT_CALLABLE] = advise_on_call,      [MISTAKE_NULLISH_ACCESS] = advise_on_nullish,
         [MISTAKE_NOT_ITERABLE] = advise_on_iteration,
     };
     advisers[error->mistake](&advice);

@@ -5,14 +5,25 @@
 
 #include "runtime/bigint.h"
 
-typedef enum RoundingMode { CEIL, FLOOR, EXPAND, TRUNC, HALF_CEIL, HALF_FLOOR, HALF_EXPAND, HALF_TRUNC, HALF_EVEN } RoundingMode;
+typedef enum RoundingMode {
+    CEIL,
+    FLOOR,
+    EXPAND,
+    TRUNC,
+    HALF_CEIL,
+    HALF_FLOOR,
+    HALF_EXPAND,
+    HALF_TRUNC,
+    HALF_EVEN
+} RoundingMode;
 #define MODES "ceil|floor|expand|trunc|halfCeil|halfFloor|halfExpand|halfTrunc|halfEven"
 #define PRIORITIES "auto|morePrecision|lessPrecision"
 #define ZERO_DISPLAYS "auto|stripIfInteger"
 
 void amount_from_double(Amount *amount, double number)
 {
-    *amount = (Amount){ .decimal.digits = amount->storage, .is_nan = isnan(number), .is_infinite = isinf(number) };
+    *amount =
+        (Amount){ .decimal.digits = amount->storage, .is_nan = isnan(number), .is_infinite = isinf(number) };
     amount->negative = signbit(number) && !amount->is_nan;
     if (number == 0 || !isfinite(number))
         return;
@@ -75,7 +86,8 @@ bool amount_from_value(Vm *vm, Amount *amount, Value value)
 
 bool amounts_from_range(Vm *vm, Amount *start, Amount *end, Args args)
 {
-    if (!require_range(vm, args) || !amount_from_value(vm, start, args.values[0]) || !amount_from_value(vm, end, args.values[1]))
+    if (!require_range(vm, args) || !amount_from_value(vm, start, args.values[0]) ||
+        !amount_from_value(vm, end, args.values[1]))
         return false;
     if (start->is_nan || end->is_nan)
         throw_range_error(vm, "Invalid %s : NaN", start->is_nan ? "start" : "end");
@@ -129,13 +141,17 @@ void rounding_read(Options *options, Rounding *rounding, int least_fraction, int
     rounding->least_fraction = least_fraction;
     rounding->most_fraction = rounding->increment == 1 ? most_fraction : least_fraction;
 
-    if (rounding->type == ROUND_TO_FRACTION && (least_significant != UNDEFINED || most_significant != UNDEFINED))
+    if (rounding->type == ROUND_TO_FRACTION &&
+        (least_significant != UNDEFINED || most_significant != UNDEFINED))
         rounding->type = ROUND_TO_SIGNIFICANT;
     if (rounding->type != ROUND_TO_FRACTION) {
-        rounding->least_significant = option_integer_of(options, "minimumSignificantDigits", least_significant, 1, 21, 1);
-        rounding->most_significant = option_integer_of(options, "maximumSignificantDigits", most_significant, rounding->least_significant, 21, 21);
+        rounding->least_significant =
+            option_integer_of(options, "minimumSignificantDigits", least_significant, 1, 21, 1);
+        rounding->most_significant = option_integer_of(options, "maximumSignificantDigits", most_significant,
+                                                       rounding->least_significant, 21, 21);
     }
-    if (rounding->type == ROUND_TO_FRACTION && rounding->notation == NOTATION_COMPACT && least == UNDEFINED && most == UNDEFINED) {
+    if (rounding->type == ROUND_TO_FRACTION && rounding->notation == NOTATION_COMPACT && least == UNDEFINED &&
+        most == UNDEFINED) {
         rounding->type = ROUND_TO_MORE;
         rounding->least_fraction = rounding->most_fraction = 0;
         rounding->least_significant = 1;
@@ -163,7 +179,8 @@ void rounding_report_modes(Vm *vm, Object *report, const Rounding *rounding)
 {
     report_value(vm, report, "roundingIncrement", int_value(rounding->increment));
     report_choice(vm, report, "roundingMode", MODES, rounding->mode);
-    report_choice(vm, report, "roundingPriority", PRIORITIES, rounding->type == ROUND_TO_SIGNIFICANT ? 0 : (int)rounding->type);
+    report_choice(vm, report, "roundingPriority", PRIORITIES,
+                  rounding->type == ROUND_TO_SIGNIFICANT ? 0 : (int)rounding->type);
     report_choice(vm, report, "trailingZeroDisplay", ZERO_DISPLAYS, rounding->strips_zeros);
 }
 
@@ -192,14 +209,18 @@ static void round_to_digits(Amount *amount, int kept, RoundingMode mode)
     Decimal *decimal = &amount->decimal;
     if (decimal->count > MAX(kept, 0)) {
         bool is_odd = decimal_digit(decimal, kept - 1) & 1;
-        decimal_cut(decimal, kept, rounds_away(mode, amount->negative, tail_versus_half(decimal, kept), is_odd));
+        decimal_cut(decimal, kept,
+                    rounds_away(mode, amount->negative, tail_versus_half(decimal, kept), is_odd));
     }
 }
 
 /* Twice any increment divides 10^5, so only the last five digits change, but for a carry. */
 static void round_to_increment(Vm *vm, Amount *amount, int kept, const Rounding *rounding)
 {
-    enum { WINDOW = 5, WINDOW_LIMIT = 100000 };
+    enum {
+        WINDOW = 5,
+        WINDOW_LIMIT = 100000
+    };
     Decimal *decimal = &amount->decimal;
     int window = 0;
     for (int i = kept - WINDOW; i < kept; i++)
@@ -209,7 +230,10 @@ static void round_to_increment(Vm *vm, Amount *amount, int kept, const Rounding 
     if (decimal->count == 0 || (excess == 0 && !has_tail))
         return;
     int versus_half = 2 * excess + 1 == step ? tail_versus_half(decimal, kept) : 2 * excess + has_tail - step;
-    window += (rounds_away((RoundingMode)rounding->mode, amount->negative, versus_half, window / step & 1) ? step : 0) - excess;
+    window +=
+        (rounds_away((RoundingMode)rounding->mode, amount->negative, versus_half, window / step & 1) ? step
+                                                                                                     : 0) -
+        excess;
 
     int count = MAX(kept, WINDOW);
     Decimal result = { count, decimal->point + count - kept, meter_allocate(&vm->meter, (size_t)count) };
@@ -229,11 +253,13 @@ static void round_digits(Vm *vm, Amount *amount, const Rounding *rounding)
         decimal->point = 1;
     int kept = decimal->point + rounding->most_fraction;
     bool by_significance = rounding->type == ROUND_TO_SIGNIFICANT ||
-                           (rounding->type != ROUND_TO_FRACTION && (rounding->most_significant >= kept) == (rounding->type == ROUND_TO_MORE));
+                           (rounding->type != ROUND_TO_FRACTION &&
+                            (rounding->most_significant >= kept) == (rounding->type == ROUND_TO_MORE));
     if (rounding->increment != 1)
         round_to_increment(vm, amount, kept, rounding);
     else
-        round_to_digits(amount, by_significance ? rounding->most_significant : kept, (RoundingMode)rounding->mode);
+        round_to_digits(amount, by_significance ? rounding->most_significant : kept,
+                        (RoundingMode)rounding->mode);
     if (decimal->count == 0)
         decimal->point = 1;
 
@@ -245,7 +271,10 @@ static void round_digits(Vm *vm, Amount *amount, const Rounding *rounding)
 /* The exponent for a number of this magnitude, and the compact patterns that go with it. */
 static int exponent_for(int magnitude, const Rounding *rounding, const LocaleData *locale, Text *patterns)
 {
-    enum { FIRST_COMPACT = 3, LAST_COMPACT = 19 };
+    enum {
+        FIRST_COMPACT = 3,
+        LAST_COMPACT = 19
+    };
     *patterns = NO_TEXT;
     if (rounding->notation == NOTATION_SCIENTIFIC)
         return magnitude;

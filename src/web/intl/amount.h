@@ -25,11 +25,21 @@ static inline bool amount_is_finite(const Amount *amount)
     return !amount->is_nan && !amount->is_infinite;
 }
 
-typedef enum Notation { NOTATION_STANDARD, NOTATION_SCIENTIFIC, NOTATION_ENGINEERING, NOTATION_COMPACT } Notation;
+typedef enum Notation {
+    NOTATION_STANDARD,
+    NOTATION_SCIENTIFIC,
+    NOTATION_ENGINEERING,
+    NOTATION_COMPACT
+} Notation;
 #define NOTATIONS "standard|scientific|engineering|compact"
 #define COMPACT_DISPLAYS "long|short"
 
-typedef enum RoundingType { ROUND_TO_FRACTION, ROUND_TO_MORE, ROUND_TO_LESS, ROUND_TO_SIGNIFICANT } RoundingType;
+typedef enum RoundingType {
+    ROUND_TO_FRACTION,
+    ROUND_TO_MORE,
+    ROUND_TO_LESS,
+    ROUND_TO_SIGNIFICANT
+} RoundingType;
 
 typedef struct Rounding {
     Notation notation;
@@ -49,7 +59,15 @@ void rounding_report_modes(Vm *vm, Object *report, const Rounding *rounding);
 /* Scales and rounds. Returns the compact patterns that apply, by plural form, if any do. */
 Text amount_round(Vm *vm, Amount *amount, const Rounding *rounding, const LocaleData *locale);
 
-typedef enum Plural { PLURAL_OTHER, PLURAL_ONE, PLURAL_FEW, PLURAL_MANY, PLURAL_TWO, PLURAL_ZERO, PLURAL_COUNT } Plural;
+typedef enum Plural {
+    PLURAL_OTHER,
+    PLURAL_ONE,
+    PLURAL_FEW,
+    PLURAL_MANY,
+    PLURAL_TWO,
+    PLURAL_ZERO,
+    PLURAL_COUNT
+} Plural;
 #define PLURALS "other|one|few|many|two|zero"
 
 /* The form that a locale's rules give a rounded amount, as shown with this exponent. */

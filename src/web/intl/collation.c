@@ -1,11 +1,11 @@
-/* Text in NFD becomes elements, each with three weights. Texts compare by all their primary weights, then all their
- * secondary ones, then their tertiary ones.
+/* Text in NFD becomes elements, each with three weights. Texts compare by all their primary weights, then all
+ * their secondary ones, then their tertiary ones.
  *
- *   Element      primary:32 secondary:16 case:2 tertiary:14. Each weight is the root's, shifted to leave room for those
- *                that a tailoring inserts after it. The top four bits place a script, where a locale reorders them.
- *   root value   kind:2, then primary:16 secondary:9 tertiary:5, or an expansion's index:25 count:5, or an
- *                ideograph's code point:25 tertiary:5. In a RootRun, each code point has the next primary.
- *   Mapping      the elements of up to four code points: the root's contractions, and all that a tailoring changes.
+ *   Element      primary:32 secondary:16 case:2 tertiary:14. Each weight is the root's, shifted to leave room
+ * for those that a tailoring inserts after it. The top four bits place a script, where a locale reorders
+ * them. root value   kind:2, then primary:16 secondary:9 tertiary:5, or an expansion's index:25 count:5, or
+ * an ideograph's code point:25 tertiary:5. In a RootRun, each code point has the next primary. Mapping the
+ * elements of up to four code points: the root's contractions, and all that a tailoring changes.
  *
  * Most comparisons are of Latin text, and are settled by a cached primary weight at the first difference.
  */
@@ -20,7 +20,10 @@ typedef struct RootRun {
     uint32_t value;
 } RootRun;
 
-enum { MAX_KEY = 4, MAX_SCRIPTS = 10 };
+enum {
+    MAX_KEY = 4,
+    MAX_SCRIPTS = 10
+};
 
 typedef struct Mapping {
     uint32_t key[MAX_KEY]; /* padded with 0 */
@@ -41,10 +44,29 @@ typedef struct Tailoring {
 
 #include "web/intl/collation_tables.inc"
 
-enum { ROOT_PLAIN, ROOT_EXPANSION, ROOT_IDEOGRAPH };
-enum { COMMON_SECONDARY = 0x20, COMMON_TERTIARY = 2, WIDE_TERTIARY = 3, PRIMARY_SHIFT = 12, FIRST_IMPLICIT = 0xFB00 };
-enum { FIRST_RANKED = 0x4E00, RANKED_COUNT = 0x5200, FIRST_SYLLABLE = 0xAC00 };
-enum { QUICK_UNITS = 0x180, QUICK_UNKNOWN = 0, QUICK_NEVER = 1, CACHED_CODE_POINTS = 128 };
+enum {
+    ROOT_PLAIN,
+    ROOT_EXPANSION,
+    ROOT_IDEOGRAPH
+};
+enum {
+    COMMON_SECONDARY = 0x20,
+    COMMON_TERTIARY = 2,
+    WIDE_TERTIARY = 3,
+    PRIMARY_SHIFT = 12,
+    FIRST_IMPLICIT = 0xFB00
+};
+enum {
+    FIRST_RANKED = 0x4E00,
+    RANKED_COUNT = 0x5200,
+    FIRST_SYLLABLE = 0xAC00
+};
+enum {
+    QUICK_UNITS = 0x180,
+    QUICK_UNKNOWN = 0,
+    QUICK_NEVER = 1,
+    CACHED_CODE_POINTS = 128
+};
 
 struct Collation {
     Collation *next;
@@ -89,7 +111,8 @@ int tailoring_find(Text tag, Text type)
 
 static void note_continuations(Collation *collation, MappingList list)
 {
-    for (const Mapping *mapping = mappings + list.first; mapping < mappings + list.first + list.count && mapping->key[0] < QUICK_UNITS; mapping++) {
+    for (const Mapping *mapping = mappings + list.first;
+         mapping < mappings + list.first + list.count && mapping->key[0] < QUICK_UNITS; mapping++) {
         for (int i = 1; i < MAX_KEY; i++) {
             if (mapping->key[i] < QUICK_UNITS)
                 collation->continues[mapping->key[i]] = true;
@@ -157,7 +180,8 @@ static Element reordered(const Tailoring *tailoring, Element element)
     if (root < FIRST_LETTER || !tailoring->scripts[0][0])
         return element;
     Element place = 0;
-    while (place < MAX_SCRIPTS && !(root >= tailoring->scripts[place][0] && root < tailoring->scripts[place][1]))
+    while (place < MAX_SCRIPTS &&
+           !(root >= tailoring->scripts[place][0] && root < tailoring->scripts[place][1]))
         place++;
     return element | (place + 1) << 60;
 }
@@ -167,7 +191,8 @@ static void emit(Reader *reader, Element element)
     if (primary_of(element) != 0)
         reader->after_variable = reader->ordering->ignores_punctuation && is_variable(primary_of(element));
     if (!reader->after_variable)
-        *(Element *)buffer_extend(&reader->elements, sizeof element) = reordered(reader->ordering->collation->tailoring, element);
+        *(Element *)buffer_extend(&reader->elements, sizeof element) =
+            reordered(reader->ordering->collation->tailoring, element);
 }
 
 static Element make_element(uint32_t primary, uint32_t secondary, uint32_t tertiary)
@@ -205,7 +230,8 @@ static void emit_implicit(Reader *reader, uint32_t code_point, uint32_t tertiary
 {
     int ranks = reader->ordering->collation->tailoring->ranks;
     uint32_t index = code_point - FIRST_RANKED;
-    uint32_t place = index < RANKED_COUNT && ranks >= 0 ? ideograph_ranks[(size_t)ranks * RANKED_COUNT + index] : 0;
+    uint32_t place =
+        index < RANKED_COUNT && ranks >= 0 ? ideograph_ranks[(size_t)ranks * RANKED_COUNT + index] : 0;
     if (place >= FIRST_SYLLABLE) {
         emit_reading(reader, place, index);
         return;
@@ -213,7 +239,8 @@ static void emit_implicit(Reader *reader, uint32_t code_point, uint32_t tertiary
     bool is_rare = code_point - 0x3400 < 0x19C0 || code_point - 0x20000 < 0x20000;
     if (place == 0)
         place = code_point + (index < RANKED_COUNT ? 0x10000 : is_rare ? 0x20000 : 0x200000);
-    emit(reader, make_element(((uint32_t)FIRST_IMPLICIT << PRIMARY_SHIFT) + place, COMMON_SECONDARY, tertiary));
+    emit(reader,
+         make_element(((uint32_t)FIRST_IMPLICIT << PRIMARY_SHIFT) + place, COMMON_SECONDARY, tertiary));
 }
 
 static void emit_root(Reader *reader, uint32_t value)
@@ -247,7 +274,8 @@ static void find_mapping(const Reader *reader, MappingList list, uint32_t first,
     for (; low < end && low->key[0] == first; low++) {
         uint32_t at = reader->at;
         int matched = 1;
-        while (matched < MAX_KEY && low->key[matched] && at < reader->text.length && units_next_code_point(reader->text, &at) == low->key[matched])
+        while (matched < MAX_KEY && low->key[matched] && at < reader->text.length &&
+               units_next_code_point(reader->text, &at) == low->key[matched])
             matched++;
         found->depends_on_context |= low->key[1] != 0;
         if ((matched == MAX_KEY || !low->key[matched]) && (!found->mapping || at > found->end))
@@ -312,7 +340,8 @@ static void read_character(Reader *reader)
     } else {
         emit_root(reader, root_value(code_point));
     }
-    if (!found.depends_on_context && !reader->ordering->ignores_punctuation && element_count(reader) == before + 1) {
+    if (!found.depends_on_context && !reader->ordering->ignores_punctuation &&
+        element_count(reader) == before + 1) {
         collation->cached_keys[slot] = code_point + 1;
         collation->cached_elements[slot] = element_at(reader, before) & (UINT64_MAX >> 4);
     }
@@ -320,7 +349,12 @@ static void read_character(Reader *reader)
 
 /* ---- Comparing ---- */
 
-typedef enum Level { LEVEL_PRIMARY, LEVEL_SECONDARY, LEVEL_CASE, LEVEL_TERTIARY } Level;
+typedef enum Level {
+    LEVEL_PRIMARY,
+    LEVEL_SECONDARY,
+    LEVEL_CASE,
+    LEVEL_TERTIARY
+} Level;
 
 /* 0 if the element doesn't count at this level. */
 static ALWAYS_INLINE uint32_t weight_of(const Ordering *ordering, Element element, Level level)
@@ -342,7 +376,9 @@ static ALWAYS_INLINE uint32_t next_weight(Reader *reader, Level level, bool back
         while (reader->next < element_count(reader)) {
             meter_spend(reader->elements.meter, 2);
             size_t index = reader->next++;
-            uint32_t weight = weight_of(reader->ordering, element_at(reader, backwards ? element_count(reader) - 1 - index : index), level);
+            uint32_t weight =
+                weight_of(reader->ordering,
+                          element_at(reader, backwards ? element_count(reader) - 1 - index : index), level);
             if (weight != 0)
                 return weight;
         }
@@ -370,9 +406,11 @@ static NOINLINE int collate_fully(Vm *vm, const Ordering *ordering, Units left_t
     Sensitivity sensitivity = ordering->sensitivity;
     int order = compare_level(&left, &right, LEVEL_PRIMARY, false);
     if (order == 0 && (sensitivity == SENSITIVITY_ACCENT || sensitivity == SENSITIVITY_VARIANT))
-        order = compare_level(&left, &right, LEVEL_SECONDARY, ordering->collation->tailoring->accents_backwards);
+        order =
+            compare_level(&left, &right, LEVEL_SECONDARY, ordering->collation->tailoring->accents_backwards);
     if (order == 0 && sensitivity >= SENSITIVITY_CASE)
-        order = compare_level(&left, &right, sensitivity == SENSITIVITY_CASE ? LEVEL_CASE : LEVEL_TERTIARY, false);
+        order = compare_level(&left, &right, sensitivity == SENSITIVITY_CASE ? LEVEL_CASE : LEVEL_TERTIARY,
+                              false);
     return order;
 }
 
@@ -383,7 +421,8 @@ static NOINLINE uint32_t find_quick_weight(Vm *vm, Collation *collation, uint16_
     reader_start(&reader, vm, &plain, (Units){ &unit, 1, true });
     uint32_t weight = next_weight(&reader, LEVEL_PRIMARY, false);
     uint16_t base = units_at(reader.text, 0);
-    bool is_quick = weight != 0 && next_weight(&reader, LEVEL_PRIMARY, false) == 0 && base < QUICK_UNITS && !collation->continues[base];
+    bool is_quick = weight != 0 && next_weight(&reader, LEVEL_PRIMARY, false) == 0 && base < QUICK_UNITS &&
+                    !collation->continues[base];
     return collation->quick[unit] = is_quick ? weight : QUICK_NEVER;
 }
 
@@ -395,23 +434,28 @@ static ALWAYS_INLINE uint32_t quick_weight(Vm *vm, Collation *collation, Units t
     uint16_t unit = units_at(text, at);
     if (unit >= QUICK_UNITS)
         return QUICK_NEVER;
-    return likely(collation->quick[unit] != QUICK_UNKNOWN) ? collation->quick[unit] : find_quick_weight(vm, collation, unit);
+    return likely(collation->quick[unit] != QUICK_UNKNOWN) ? collation->quick[unit]
+                                                           : find_quick_weight(vm, collation, unit);
 }
 
 static ALWAYS_INLINE bool is_plain_weight(const Ordering *ordering, uint32_t weight)
 {
-    return weight != QUICK_NEVER && !(ordering->numeric && is_digit_weight(weight)) && !(ordering->ignores_punctuation && is_variable(weight));
+    return weight != QUICK_NEVER && !(ordering->numeric && is_digit_weight(weight)) &&
+           !(ordering->ignores_punctuation && is_variable(weight));
 }
 
 /* Whether nothing from here on can join what comes before. */
 static ALWAYS_INLINE bool is_boundary(const Ordering *ordering, Units text, uint32_t at)
 {
-    return at >= text.length || (units_at(text, at) < QUICK_UNITS && !ordering->collation->continues[units_at(text, at)]);
+    return at >= text.length ||
+           (units_at(text, at) < QUICK_UNITS && !ordering->collation->continues[units_at(text, at)]);
 }
 
 static ALWAYS_INLINE int collate_units(Vm *vm, const Ordering *ordering, Units left, Units right)
 {
-    enum { LONGEST_QUICK_TEXT = 1024 };
+    enum {
+        LONGEST_QUICK_TEXT = 1024
+    };
     uint32_t shorter = MIN(MIN(left.length, right.length), (uint32_t)LONGEST_QUICK_TEXT), at = 0;
     while (at < shorter && units_at(left, at) == units_at(right, at))
         at++;
@@ -419,7 +463,8 @@ static ALWAYS_INLINE int collate_units(Vm *vm, const Ordering *ordering, Units l
     if (at == left.length && at == right.length)
         return 0;
     for (; at <= shorter; at++) {
-        uint32_t first = quick_weight(vm, ordering->collation, left, at), second = quick_weight(vm, ordering->collation, right, at);
+        uint32_t first = quick_weight(vm, ordering->collation, left, at),
+                 second = quick_weight(vm, ordering->collation, right, at);
         if (!is_plain_weight(ordering, first) || !is_plain_weight(ordering, second))
             break;
         if (first != second && is_boundary(ordering, left, at + 1) && is_boundary(ordering, right, at + 1))
@@ -434,6 +479,7 @@ static ALWAYS_INLINE int collate_units(Vm *vm, const Ordering *ordering, Units l
 int collate(Vm *vm, const Ordering *ordering, Units left, Units right)
 {
     if (likely(!left.wide && !right.wide))
-        return collate_units(vm, ordering, (Units){ left.data, left.length, false }, (Units){ right.data, right.length, false });
+        return collate_units(vm, ordering, (Units){ left.data, left.length, false },
+                             (Units){ right.data, right.length, false });
     return collate_units(vm, ordering, left, right);
 }

@@ -3,8 +3,17 @@
 
 #include "web/intl/service.h"
 
-typedef enum Sensitivity { SENSITIVITY_BASE, SENSITIVITY_ACCENT, SENSITIVITY_CASE, SENSITIVITY_VARIANT } Sensitivity;
-typedef enum CaseFirst { UPPER_FIRST, LOWER_FIRST, NEITHER_FIRST } CaseFirst;
+typedef enum Sensitivity {
+    SENSITIVITY_BASE,
+    SENSITIVITY_ACCENT,
+    SENSITIVITY_CASE,
+    SENSITIVITY_VARIANT
+} Sensitivity;
+typedef enum CaseFirst {
+    UPPER_FIRST,
+    LOWER_FIRST,
+    NEITHER_FIRST
+} CaseFirst;
 
 typedef struct Collation Collation;
 
@@ -15,7 +24,11 @@ typedef struct Ordering {
     bool numeric, ignores_punctuation;
 } Ordering;
 
-enum { TAILORING_UNKNOWN = -1, TAILORING_LACKING = -2, TAILORING_ROOT = 0 };
+enum {
+    TAILORING_UNKNOWN = -1,
+    TAILORING_LACKING = -2,
+    TAILORING_ROOT = 0
+};
 
 /* `type` is "standard", "search", or a value of the -u-co keyword. */
 int tailoring_find(Text tag, Text type);

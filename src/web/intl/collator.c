@@ -15,14 +15,18 @@ static int choose_tailoring(Options *options, Collator *self, Text option)
         bool is_named = types[i].length > 0 && !text_is(types[i], "standard") && !text_is(types[i], "search");
         int tailoring = is_named ? tailoring_find(locale->tag, types[i]) : TAILORING_UNKNOWN;
         if (tailoring == TAILORING_LACKING)
-            options_fail(options, throw_range_error(options->vm, "Unsupported collation: %.*s. Beside each locale's own, the collations are phonebk, pinyin, stroke and trad", TEXT_ARGUMENTS(types[i])));
+            options_fail(options, throw_range_error(options->vm,
+                                                    "Unsupported collation: %.*s. Beside each locale's own, "
+                                                    "the collations are phonebk, pinyin, stroke and trad",
+                                                    TEXT_ARGUMENTS(types[i])));
         if (tailoring >= 0) {
             self->type = types[i];
             locale_report_keyword(options->vm, locale, "co", self->type);
             return tailoring;
         }
     }
-    return MAX(tailoring_find(locale->tag, self->is_for_search ? TEXT("search") : TEXT("standard")), TAILORING_ROOT);
+    return MAX(tailoring_find(locale->tag, self->is_for_search ? TEXT("search") : TEXT("standard")),
+               TAILORING_ROOT);
 }
 
 static bool initialize(Vm *vm, void *service, Value value)
@@ -36,18 +40,23 @@ static bool initialize(Vm *vm, void *service, Value value)
     Text type = option_keyword(&options, "collation");
     Text numeric = tag_keyword(locale->requested, "kn");
     ordering->numeric = option_boolean(&options, "numeric", numeric.data && numeric.length == 0);
-    int case_first = option_choice(&options, "caseFirst", CASE_ORDERS, field_index(TEXT(CASE_ORDERS), tag_keyword(locale->requested, "kf")));
+    int case_first = option_choice(&options, "caseFirst", CASE_ORDERS,
+                                   field_index(TEXT(CASE_ORDERS), tag_keyword(locale->requested, "kf")));
 
     ordering->collation = collation_get(vm, choose_tailoring(&options, self, type));
-    ordering->case_first = case_first == OPTION_ABSENT ? collation_case_first(ordering->collation) : (CaseFirst)case_first;
+    ordering->case_first =
+        case_first == OPTION_ABSENT ? collation_case_first(ordering->collation) : (CaseFirst)case_first;
     locale_report_keyword(vm, locale, "kf", field_at(TEXT(CASE_ORDERS), ordering->case_first));
     locale_report_keyword(vm, locale, "kn", ordering->numeric ? TEXT("true") : TEXT("false"));
-    ordering->sensitivity = (Sensitivity)option_choice(&options, "sensitivity", SENSITIVITIES, SENSITIVITY_VARIANT);
+    ordering->sensitivity =
+        (Sensitivity)option_choice(&options, "sensitivity", SENSITIVITIES, SENSITIVITY_VARIANT);
     ordering->ignores_punctuation = option_boolean(&options, "ignorePunctuation", false);
     return !options.failed;
 }
 
-const ServiceClass collator_class = { { .name = "Intl.Collator" }, WEB(COLLATOR_PROTOTYPE), sizeof(Collator), initialize };
+const ServiceClass collator_class = {
+    { .name = "Intl.Collator" }, WEB(COLLATOR_PROTOTYPE), sizeof(Collator), initialize
+};
 
 static Value collator_call(Vm *vm, Args args)
 {

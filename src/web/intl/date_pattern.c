@@ -1,19 +1,26 @@
-/* Finding a locale's pattern for a skeleton (UTS #35, "Matching Skeletons"), with the distances that ICU uses.
+/* Finding a locale's pattern for a skeleton (UTS #35, "Matching Skeletons"), with the distances that ICU
+ * uses.
  *
- * The nearest of the locale's patterns has its fields widened to suit. If none has the right fields, the date and the
- * time are matched apart, and whatever is still missing is appended.
+ * The nearest of the locale's patterns has its fields widened to suit. If none has the right fields, the date
+ * and the time are matched apart, and whatever is still missing is appended.
  */
 #include "web/intl/date_pattern.h"
 
 #include "web/intl/parts.h"
 
-enum { MISSING_FIELD = 0x1000, EXTRA_FIELD = 0x10000, MAX_CANDIDATES = 96, RECENT_PATTERNS = 8 };
+enum {
+    MISSING_FIELD = 0x1000,
+    EXTRA_FIELD = 0x10000,
+    MAX_CANDIDATES = 96,
+    RECENT_PATTERNS = 8
+};
 
 static int field_of(char letter)
 {
     static const uint8_t fields_plus_one['z' + 1] = {
-        ['G'] = 1, ['y'] = 2, ['Y'] = 2, ['M'] = 3, ['L'] = 3, ['E'] = 4, ['c'] = 4, ['e'] = 4, ['d'] = 5, ['a'] = 6, ['b'] = 6, ['B'] = 6,
-        ['h'] = 7, ['H'] = 7, ['k'] = 7, ['K'] = 7, ['m'] = 8, ['s'] = 9, ['S'] = 10, ['z'] = 11, ['O'] = 11, ['v'] = 11,
+        ['G'] = 1, ['y'] = 2, ['Y'] = 2,  ['M'] = 3,  ['L'] = 3,  ['E'] = 4,  ['c'] = 4, ['e'] = 4,
+        ['d'] = 5, ['a'] = 6, ['b'] = 6,  ['B'] = 6,  ['h'] = 7,  ['H'] = 7,  ['k'] = 7, ['K'] = 7,
+        ['m'] = 8, ['s'] = 9, ['S'] = 10, ['z'] = 11, ['O'] = 11, ['v'] = 11,
     };
     return (uint8_t)letter < sizeof fields_plus_one ? fields_plus_one[(uint8_t)letter] - 1 : -1;
 }
@@ -27,10 +34,13 @@ PatternToken pattern_next(Text *pattern)
         while (end < pattern->length && pattern->data[end++] != '\'')
             continue;
     } else {
-        while (end < pattern->length && (field >= 0 ? pattern->data[end] == first : field_of(pattern->data[end]) < 0 && pattern->data[end] != '\''))
+        while (end < pattern->length &&
+               (field >= 0 ? pattern->data[end] == first
+                           : field_of(pattern->data[end]) < 0 && pattern->data[end] != '\''))
             end++;
     }
-    PatternToken token = { (char)(field < 0 ? 0 : first), (DateField)MAX(field, 0), text_slice(*pattern, 0, end) };
+    PatternToken token = { (char)(field < 0 ? 0 : first), (DateField)MAX(field, 0),
+                           text_slice(*pattern, 0, end) };
     *pattern = text_slice(*pattern, end, pattern->length);
     return token;
 }
@@ -90,7 +100,8 @@ Text fill_pattern(Vm *vm, Text frame, Text zero, Text one)
 
 /* ---- Distances ---- */
 
-/* A place on a line, where numbers are positive and names negative, and a field's other letters lie nearby. */
+/* A place on a line, where numbers are positive and names negative, and a field's other letters lie nearby.
+ */
 static int form_of(char letter, int length)
 {
     static const char variants[] = "LKbOvcBHk";
@@ -145,7 +156,8 @@ static bool differ_only_in_padding(const Candidate *left, const Candidate *right
 {
     for (int field = 0; field < DATE_FIELD_COUNT; field++) {
         if (left->skeleton.letters[field] != right->skeleton.letters[field] ||
-            (left->forms[field] != right->forms[field] && (left->forms[field] < 0 || right->forms[field] < 0)))
+            (left->forms[field] != right->forms[field] &&
+             (left->forms[field] < 0 || right->forms[field] < 0)))
             return false;
     }
     return true;
@@ -157,7 +169,8 @@ static void add_candidate(PatternSource *source, Text skeleton, Text pattern)
     added.is_listed = skeleton.length > 0;
     added.pattern = pattern;
     for (Candidate *other = source->candidates; other < source->candidates + source->count; other++) {
-        if (added.is_listed ? memcmp(&added.skeleton, &other->skeleton, sizeof added.skeleton) == 0 : differ_only_in_padding(&added, other)) {
+        if (added.is_listed ? memcmp(&added.skeleton, &other->skeleton, sizeof added.skeleton) == 0
+                            : differ_only_in_padding(&added, other)) {
             if (added.is_listed && !other->is_listed)
                 *other = added;
             return;
@@ -173,7 +186,8 @@ static void add_listed_candidates(PatternSource *source)
         for (Text lines = records_with_prefix(locale_own_records(data), TEXT("f")); lines.length > 0;) {
             Text pattern = text_take(&lines, '\n');
             Text key = text_take(&pattern, ' ');
-            if (pattern.length > 0 && (data == source->locale || locale_find(source->locale, record_key("", key)).data == pattern.data))
+            if (pattern.length > 0 && (data == source->locale ||
+                                       locale_find(source->locale, record_key("", key)).data == pattern.data))
                 add_candidate(source, text_slice(key, 1, key.length), pattern);
         }
     }
@@ -188,7 +202,8 @@ static PatternSource *pattern_source(Vm *vm, const LocaleData *locale)
     }
     PatternSource *source = meter_allocate_scanned(&vm->meter, sizeof *source);
     source->locale = locale;
-    const Text patterns[] = { TEXT("G|y|M|E|d|a|H|m|s|S|v"), locale_get(locale, "dd"), locale_get(locale, "dt") };
+    const Text patterns[] = { TEXT("G|y|M|E|d|a|H|m|s|S|v"), locale_get(locale, "dd"),
+                              locale_get(locale, "dt") };
     for (size_t i = 0; i < COUNT_OF(patterns); i++) {
         for (Text list = patterns[i]; list.length > 0;)
             add_candidate(source, NO_TEXT, text_take(&list, '|'));
@@ -223,7 +238,8 @@ static bool is_better(Match match, Match best)
 {
     if (match.distance != best.distance)
         return match.distance < best.distance;
-    return match.missing != best.missing ? match.missing > best.missing : first_letter(match.candidate) < first_letter(best.candidate);
+    return match.missing != best.missing ? match.missing > best.missing
+                                         : first_letter(match.candidate) < first_letter(best.candidate);
 }
 
 static Match nearest(const Search *search, unsigned fields)
@@ -233,9 +249,12 @@ static Match nearest(const Search *search, unsigned fields)
     for (size_t i = 0; i < search->source->count; i++) {
         Match match = { .candidate = &search->source->candidates[i] };
         for (int field = 0; field < DATE_FIELD_COUNT; field++) {
-            int wanted = fields >> field & 1 ? search->wanted.forms[field] : 0, found = match.candidate->forms[field];
+            int wanted = fields >> field & 1 ? search->wanted.forms[field] : 0,
+                found = match.candidate->forms[field];
             if (wanted != found)
-                match.distance += !wanted ? EXTRA_FIELD : !found ? MISSING_FIELD : MAX(wanted - found, found - wanted);
+                match.distance += !wanted  ? EXTRA_FIELD
+                                  : !found ? MISSING_FIELD
+                                           : MAX(wanted - found, found - wanted);
             match.missing |= (unsigned)(wanted && !found) << field;
         }
         if (is_better(match, best))
@@ -244,16 +263,19 @@ static Match nearest(const Search *search, unsigned fields)
     return best;
 }
 
-static void append_adjusted_field(Buffer *out, const Search *search, const Candidate *candidate, PatternToken token)
+static void append_adjusted_field(Buffer *out, const Search *search, const Candidate *candidate,
+                                  PatternToken token)
 {
     DateField field = token.field;
     char letter = search->wanted.skeleton.letters[field];
     size_t length = MAX(search->wanted.skeleton.lengths[field], letter == 'E' ? 3U : 0U);
     bool is_number = form_of(token.letter, (int)token.source.length) > 0;
-    bool keeps_length = field == FIELD_MINUTE || field == FIELD_SECOND || (field == FIELD_HOUR && !search->exact_hour);
+    bool keeps_length =
+        field == FIELD_MINUTE || field == FIELD_SECOND || (field == FIELD_HOUR && !search->exact_hour);
     /* The locale has a reason for a form that differs from its own skeleton's. */
     if (candidate->is_listed && letter != 'c')
-        keeps_length |= candidate->skeleton.lengths[field] == length || is_number != (candidate->forms[field] > 0);
+        keeps_length |=
+            candidate->skeleton.lengths[field] == length || is_number != (candidate->forms[field] > 0);
     if (field == FIELD_HOUR || field == FIELD_MONTH || field == FIELD_WEEKDAY || field == FIELD_YEAR)
         letter = token.letter;
     append_field(out, letter, keeps_length ? token.source.length : length);
@@ -270,7 +292,8 @@ static Text adjusted(const Search *search, const Candidate *candidate, Text patt
             buffer_append_text(&out, token.source);
         if (adds_fraction && token.letter == 's') {
             Locale locale = *search->locale;
-            buffer_append_text(&out, field_at(numerals_choose(search->vm, &locale, NO_TEXT).symbols, SYMBOL_DECIMAL));
+            buffer_append_text(
+                &out, field_at(numerals_choose(search->vm, &locale, NO_TEXT).symbols, SYMBOL_DECIMAL));
             append_field(&out, 'S', search->wanted.skeleton.lengths[FIELD_FRACTION]);
         }
     }
@@ -293,8 +316,10 @@ static Text match_appending(const Search *search, unsigned fields)
         match = nearest(search, missing);
         if (match.missing == missing)
             break;
-        Text frame = field_at(locale_get(search->locale->data, "dp"), 31 - __builtin_clz(missing & ~match.missing));
-        pattern = fill_pattern(search->vm, frame, pattern, adjusted(search, match.candidate, match.candidate->pattern, false));
+        Text frame =
+            field_at(locale_get(search->locale->data, "dp"), 31 - __builtin_clz(missing & ~match.missing));
+        pattern = fill_pattern(search->vm, frame, pattern,
+                               adjusted(search, match.candidate, match.candidate->pattern, false));
     }
     return pattern;
 }
@@ -306,7 +331,8 @@ static Text match_pattern(const Search *search)
     Match match = nearest(search, fields);
     if (match.missing == 0 && match.distance < EXTRA_FIELD)
         return adjusted(search, match.candidate, match.candidate->pattern, false);
-    Text date = match_appending(search, fields & DATE_FIELDS), time = match_appending(search, fields & TIME_FIELDS);
+    Text date = match_appending(search, fields & DATE_FIELDS),
+         time = match_appending(search, fields & TIME_FIELDS);
     if (date.length == 0 || time.length == 0)
         return text_or(date, time);
     int month = wanted->lengths[FIELD_MONTH];
@@ -319,7 +345,8 @@ Text best_pattern(Vm *vm, const Locale *locale, Skeleton wanted, bool exact_hour
     PatternSource *source = pattern_source(vm, locale->data);
     bool is_reusable = !wanted.letters[FIELD_FRACTION]; /* whose separator goes by the numbering system */
     for (size_t i = 0; is_reusable && i < MIN(source->next_recent, (unsigned)RECENT_PATTERNS); i++) {
-        if (memcmp(&source->recent[i].wanted, &wanted, sizeof wanted) == 0 && source->recent[i].exact_hour == exact_hour)
+        if (memcmp(&source->recent[i].wanted, &wanted, sizeof wanted) == 0 &&
+            source->recent[i].exact_hour == exact_hour)
             return source->recent[i].pattern;
     }
     Text pattern = match_pattern(&(Search){ vm, locale, source, candidate_of(wanted), exact_hour });

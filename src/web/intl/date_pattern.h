@@ -1,15 +1,28 @@
-/* Date patterns, such as "MMM d, y", and skeletons, such as "yMMMd", which name fields but not their layout. */
+/* Date patterns, such as "MMM d, y", and skeletons, such as "yMMMd", which name fields but not their layout.
+ */
 #pragma once
 
 #include "web/intl/service.h"
 
 typedef enum DateField {
-    FIELD_ERA, FIELD_YEAR, FIELD_MONTH, FIELD_WEEKDAY, FIELD_DAY,
-    FIELD_PERIOD, FIELD_HOUR, FIELD_MINUTE, FIELD_SECOND, FIELD_FRACTION, FIELD_ZONE,
+    FIELD_ERA,
+    FIELD_YEAR,
+    FIELD_MONTH,
+    FIELD_WEEKDAY,
+    FIELD_DAY,
+    FIELD_PERIOD,
+    FIELD_HOUR,
+    FIELD_MINUTE,
+    FIELD_SECOND,
+    FIELD_FRACTION,
+    FIELD_ZONE,
     DATE_FIELD_COUNT,
 } DateField;
 
-enum { DATE_FIELDS = (1 << FIELD_PERIOD) - 1, TIME_FIELDS = (1 << DATE_FIELD_COUNT) - 1 - DATE_FIELDS };
+enum {
+    DATE_FIELDS = (1 << FIELD_PERIOD) - 1,
+    TIME_FIELDS = (1 << DATE_FIELD_COUNT) - 1 - DATE_FIELDS
+};
 
 /* A field, as a run of one letter, or else text. */
 typedef struct PatternToken {
@@ -44,7 +57,8 @@ static inline bool is_twelve_hour(char letter)
     return letter == 'h' || letter == 'K';
 }
 
-/* The locale's pattern for a skeleton. The hour has as many digits as the locale likes, unless `exact_hour`. */
+/* The locale's pattern for a skeleton. The hour has as many digits as the locale likes, unless `exact_hour`.
+ */
 Text best_pattern(Vm *vm, const Locale *locale, Skeleton wanted, bool exact_hour);
 Text with_hour_letter(Vm *vm, Text pattern, char letter);
 /* Replaces {0} and {1}. */

@@ -1,11 +1,14 @@
 /* Date ranges (UTS #35, "Interval formats"), with ICU's fallbacks.
  *
- * The locale has patterns such as "MMM d – d, y", by skeleton and by the largest field that differs. The end of the
- * range starts where a field repeats. Without such a pattern, both ends are written in full.
+ * The locale has patterns such as "MMM d – d, y", by skeleton and by the largest field that differs. The end
+ * of the range starts where a field repeats. Without such a pattern, both ends are written in full.
  */
 #include "web/intl/date_time_format.h"
 
-enum { STYLE_FALLBACK, STYLE_JOINER };
+enum {
+    STYLE_FALLBACK,
+    STYLE_JOINER
+};
 
 typedef struct Range {
     Parts *parts;
@@ -25,11 +28,16 @@ typedef struct Choice {
 static DateField largest_difference(const CivilTime *start, const CivilTime *end)
 {
     const bool differs[] = {
-        [FIELD_ERA] = (start->year > 0) != (end->year > 0), [FIELD_YEAR] = start->year != end->year,
-        [FIELD_MONTH] = start->month != end->month, [FIELD_DAY] = start->day != end->day,
-        [FIELD_PERIOD] = start->hour / 12 != end->hour / 12, [FIELD_HOUR] = start->hour != end->hour,
-        [FIELD_MINUTE] = start->minute != end->minute, [FIELD_SECOND] = start->second != end->second,
-        [FIELD_FRACTION] = start->millisecond != end->millisecond, [FIELD_ZONE] = true,
+        [FIELD_ERA] = (start->year > 0) != (end->year > 0),
+        [FIELD_YEAR] = start->year != end->year,
+        [FIELD_MONTH] = start->month != end->month,
+        [FIELD_DAY] = start->day != end->day,
+        [FIELD_PERIOD] = start->hour / 12 != end->hour / 12,
+        [FIELD_HOUR] = start->hour != end->hour,
+        [FIELD_MINUTE] = start->minute != end->minute,
+        [FIELD_SECOND] = start->second != end->second,
+        [FIELD_FRACTION] = start->millisecond != end->millisecond,
+        [FIELD_ZONE] = true,
     };
     DateField field = FIELD_ERA;
     while (!differs[field])
@@ -40,7 +48,9 @@ static DateField largest_difference(const CivilTime *start, const CivilTime *end
 /* Whether a skeleton has this field or a smaller one. */
 static bool shows(const Skeleton *skeleton, DateField field)
 {
-    return (skeleton_fields(skeleton) & ~(1U << FIELD_ZONE)) >> (field == FIELD_DAY ? FIELD_WEEKDAY : field) != 0;
+    return (skeleton_fields(skeleton) & ~(1U << FIELD_ZONE)) >>
+               (field == FIELD_DAY ? FIELD_WEEKDAY : field) !=
+           0;
 }
 
 static void divide_skeleton(Range *range)
@@ -53,9 +63,12 @@ static void divide_skeleton(Range *range)
     }
     for (DateField field = FIELD_ERA; field < DATE_FIELD_COUNT; field++) {
         int length = all->lengths[field];
-        bool is_padded = all->letters[field] == 'M' ? length < 3 : all->letters[field] == 'E' ? length <= 3
-                                                                   : all->letters[field] && strchr("dmzv", all->letters[field]);
-        skeleton_set(field < FIELD_PERIOD ? &range->date : &range->time, field, all->letters[field], is_padded ? 1 : length);
+        bool is_padded = all->letters[field] == 'M' ? length < 3
+                         : all->letters[field] == 'E'
+                             ? length <= 3
+                             : all->letters[field] && strchr("dmzv", all->letters[field]);
+        skeleton_set(field < FIELD_PERIOD ? &range->date : &range->time, field, all->letters[field],
+                     is_padded ? 1 : length);
     }
 }
 
@@ -72,7 +85,8 @@ static int distance_between(const Skeleton *wanted, const Skeleton *found)
         int left = wanted->lengths[field], right = found->lengths[field];
         if (listed_letter(wanted->letters[field]) != found->letters[field])
             return INT32_MAX;
-        distance += field == FIELD_MONTH && (left > 2) != (right > 2) ? 0x100 : MAX(left - right, right - left);
+        distance +=
+            field == FIELD_MONTH && (left > 2) != (right > 2) ? 0x100 : MAX(left - right, right - left);
     }
     return distance;
 }
@@ -88,7 +102,8 @@ static Choice choose(const Range *range, const Skeleton *wanted)
             Text key = text_take(&patterns, ' ');
             Skeleton skeleton = skeleton_of(text_slice(key, 1, key.length));
             int distance = distance_between(wanted, &skeleton);
-            if (distance < least && (patterns = locale_find(range->locale->data, record_key("", key))).length > 0) {
+            if (distance < least &&
+                (patterns = locale_find(range->locale->data, record_key("", key))).length > 0) {
                 least = distance;
                 choice = (Choice){ skeleton, patterns, memcmp(wanted, &skeleton, sizeof skeleton) == 0 };
             }
@@ -115,7 +130,8 @@ static Text widened(const Range *range, Text pattern, const Skeleton *wanted, co
         }
         if (length == found->lengths[token.field])
             length = MAX(length, (size_t)wanted->lengths[token.field]);
-        append_field(&out, (char)(letter && listed_letter(letter) == token.letter ? letter : token.letter), length);
+        append_field(&out, (char)(letter && listed_letter(letter) == token.letter ? letter : token.letter),
+                     length);
     }
     return buffer_text(&out);
 }
@@ -153,7 +169,8 @@ static Text time_range_pattern(const Range *range)
 
 static Text pattern_of(const Range *range, Skeleton skeleton)
 {
-    return with_hour_letter(range->parts->vm, best_pattern(range->parts->vm, range->locale, skeleton, false), range->format->hour_letter);
+    return with_hour_letter(range->parts->vm, best_pattern(range->parts->vm, range->locale, skeleton, false),
+                            range->format->hour_letter);
 }
 
 static Text locale_style(const Range *range, int style)
@@ -171,7 +188,8 @@ static void write_split(const Range *range, Text pattern)
             break;
         seen |= (unsigned)(token.letter != 0) << token.field;
     }
-    write_date(range->parts, range->format, text_slice(pattern, 0, pattern.length - rest.length), range->start);
+    write_date(range->parts, range->format, text_slice(pattern, 0, pattern.length - rest.length),
+               range->start);
     write_date(range->parts, range->format, rest, range->end);
 }
 
@@ -180,7 +198,8 @@ static void write_both(const Range *range, Text pattern)
     for (Text frame = locale_style(range, STYLE_FALLBACK); frame.length > 0;) {
         parts_add(range->parts, NULL, text_take(&frame, '{'));
         if (frame.length > 0)
-            write_date(range->parts, range->format, pattern, text_is(text_take(&frame, '}'), "0") ? range->start : range->end);
+            write_date(range->parts, range->format, pattern,
+                       text_is(text_take(&frame, '}'), "0") ? range->start : range->end);
     }
 }
 
@@ -193,7 +212,9 @@ static void write_across_days(const Range *range)
         write_split(range, pattern);
         return;
     }
-    for (int field = FIELD_DAY; has_time && field >= (int)(has_date ? range->difference : MIN(range->difference, FIELD_YEAR)); field--) {
+    for (int field = FIELD_DAY;
+         has_time && field >= (int)(has_date ? range->difference : MIN(range->difference, FIELD_YEAR));
+         field--) {
         if (field != FIELD_WEEKDAY && !skeleton.letters[field])
             skeleton_set(&skeleton, (DateField)field, "GyMEd"[field], 1);
     }
@@ -210,7 +231,8 @@ static void write_within_day(const Range *range)
     if (has_date) {
         Skeleton date = range->skeleton;
         memset(date.letters + FIELD_PERIOD, 0, DATE_FIELD_COUNT - FIELD_PERIOD);
-        Text joiner = fill_pattern(range->parts->vm, locale_style(range, STYLE_JOINER), TEXT("{0}"), pattern_of(range, date));
+        Text joiner = fill_pattern(range->parts->vm, locale_style(range, STYLE_JOINER), TEXT("{0}"),
+                                   pattern_of(range, date));
         text_split(joiner, TEXT("{0}"), &before, &after);
     }
     write_date(range->parts, range->format, before, range->start);
@@ -250,7 +272,12 @@ static bool label_ends(Parts *parts)
 
 void write_date_range(Parts *parts, DateTimeFormat *format, const Moment *start, const Moment *end)
 {
-    Range range = { parts, format, &format->service.locale, start, end, skeleton_of(format->pattern),
+    Range range = { parts,
+                    format,
+                    &format->service.locale,
+                    start,
+                    end,
+                    skeleton_of(format->pattern),
                     .difference = largest_difference(&start->civil, &end->civil) };
     divide_skeleton(&range);
     parts->label = TEXT("shared");

@@ -36,9 +36,14 @@ static const struct Component {
 static void check_calendar(Options *options, Locale *locale, Text option)
 {
     Text calendars = shared_get("calendars", NO_TEXT);
-    Text calendar = option.length > 0 && field_index(calendars, option) >= 0 ? option : tag_keyword(locale->requested, "ca");
-    if (!options->failed && calendar.length > 0 && !text_is(calendar, "gregory") && field_index(calendars, calendar) >= 0)
-        options_fail(options, throw_range_error(options->vm, "Unsupported calendar: %.*s. The only calendar is gregory", TEXT_ARGUMENTS(calendar)));
+    Text calendar = option.length > 0 && field_index(calendars, option) >= 0
+                        ? option
+                        : tag_keyword(locale->requested, "ca");
+    if (!options->failed && calendar.length > 0 && !text_is(calendar, "gregory") &&
+        field_index(calendars, calendar) >= 0)
+        options_fail(options, throw_range_error(options->vm,
+                                                "Unsupported calendar: %.*s. The only calendar is gregory",
+                                                TEXT_ARGUMENTS(calendar)));
     locale_report_keyword(options->vm, locale, "ca", TEXT("gregory"));
 }
 
@@ -77,12 +82,14 @@ static void read_settings(Options *options, DateTimeFormat *self)
 static Skeleton read_components(Options *options, char hour_letter)
 {
     Skeleton skeleton = { 0 };
-    for (const struct Component *component = components; component < components + COUNT_OF(components); component++) {
+    for (const struct Component *component = components; component < components + COUNT_OF(components);
+         component++) {
         int form = option_choice(options, component->name, component->forms, OPTION_ABSENT);
         if (form == OPTION_ABSENT)
             continue;
         int length = component->first_length + form;
-        skeleton_set(&skeleton, component->field, (char)(component->field == FIELD_HOUR ? hour_letter : component->letter),
+        skeleton_set(&skeleton, component->field,
+                     (char)(component->field == FIELD_HOUR ? hour_letter : component->letter),
                      length == 3 && component->field != FIELD_MONTH ? 1 : length);
     }
     int fraction = option_integer(options, "fractionalSecondDigits", 1, 3, 0);
@@ -101,7 +108,8 @@ static Text styled_pattern(Vm *vm, const DateTimeFormat *self)
         return field_at(locale_get(data, "dd"), self->date_style);
     Text pattern = field_at(locale_get(data, "dt"), self->time_style);
     if (self->date_style != OPTION_ABSENT)
-        pattern = fill_pattern(vm, field_at(locale_get(data, "dg"), self->date_style), pattern, field_at(locale_get(data, "dd"), self->date_style));
+        pattern = fill_pattern(vm, field_at(locale_get(data, "dg"), self->date_style), pattern,
+                               field_at(locale_get(data, "dd"), self->date_style));
     Skeleton skeleton = skeleton_of(pattern);
     if (skeleton.letters[FIELD_HOUR] == self->hour_letter)
         return pattern;
@@ -122,31 +130,41 @@ static bool initialize_with(Vm *vm, DateTimeFormat *self, Value value, unsigned 
     if (options.failed)
         return false;
 
-    unsigned styled = (self->date_style != OPTION_ABSENT ? DATE_FIELDS : 0) | (self->time_style != OPTION_ABSENT ? TIME_FIELDS : 0);
+    unsigned styled = (self->date_style != OPTION_ABSENT ? DATE_FIELDS : 0) |
+                      (self->time_style != OPTION_ABSENT ? TIME_FIELDS : 0);
     if ((styled && skeleton_fields(&skeleton)) || (styled & ~required)) {
-        throw_type_error(vm, styled & ~required ? "Invalid option : %s" : "Can't set option %s together with fields such as year or hour",
-                         (styled & ~required ? styled & ~required : styled) & DATE_FIELDS ? "dateStyle" : "timeStyle");
+        throw_type_error(vm,
+                         styled & ~required ? "Invalid option : %s"
+                                            : "Can't set option %s together with fields such as year or hour",
+                         (styled & ~required ? styled & ~required : styled) & DATE_FIELDS ? "dateStyle"
+                                                                                          : "timeStyle");
         return false;
     }
     if (!styled && !(skeleton_fields(&skeleton) & required & ~(1U << FIELD_ERA | 1U << FIELD_ZONE))) {
-        const char numeric[DATE_FIELD_COUNT] = { [FIELD_YEAR] = 'y', [FIELD_MONTH] = 'M', [FIELD_DAY] = 'd',
-                                                 [FIELD_HOUR] = self->hour_letter, [FIELD_MINUTE] = 'm', [FIELD_SECOND] = 's' };
+        const char numeric[DATE_FIELD_COUNT] = {
+            [FIELD_YEAR] = 'y',   [FIELD_MONTH] = 'M', [FIELD_DAY] = 'd', [FIELD_HOUR] = self->hour_letter,
+            [FIELD_MINUTE] = 'm', [FIELD_SECOND] = 's'
+        };
         for (DateField field = FIELD_ERA; field < DATE_FIELD_COUNT; field++) {
             if (numeric[field] && (defaults >> field & 1))
                 skeleton_set(&skeleton, field, numeric[field], 1);
         }
     }
-    Text pattern = styled ? styled_pattern(vm, self) : best_pattern(vm, &self->service.locale, skeleton, true);
+    Text pattern =
+        styled ? styled_pattern(vm, self) : best_pattern(vm, &self->service.locale, skeleton, true);
     self->pattern = with_hour_letter(vm, pattern, self->hour_letter);
     return true;
 }
 
-#define DEFINE_CLASS(class, required, defaults) \
-    static bool initialize_##class(Vm *vm, void *service, Value options) \
-    { \
-        return initialize_with(vm, service, options, required, defaults); \
-    } \
-    const ServiceClass class##_class = { { .name = "Intl.DateTimeFormat" }, WEB(DATE_TIME_FORMAT_PROTOTYPE), sizeof(DateTimeFormat), initialize_##class }
+#define DEFINE_CLASS(class, required, defaults)                             \
+    static bool initialize_##class(Vm * vm, void *service, Value options)   \
+    {                                                                       \
+        return initialize_with(vm, service, options, required, defaults);   \
+    }                                                                       \
+    const ServiceClass class##_class = { { .name = "Intl.DateTimeFormat" }, \
+                                         WEB(DATE_TIME_FORMAT_PROTOTYPE),   \
+                                         sizeof(DateTimeFormat),            \
+                                         initialize_##class }
 
 DEFINE_CLASS(date_time_format, DATE_FIELDS | TIME_FIELDS, DATE_FIELDS);
 DEFINE_CLASS(locale_string, DATE_FIELDS | TIME_FIELDS, DATE_FIELDS | TIME_FIELDS);
@@ -160,7 +178,8 @@ static Value date_time_format_call(Vm *vm, Args args)
 
 static Value date_time_format_construct(Vm *vm, Args args)
 {
-    return object_or_thrown(service_new(vm, &date_time_format_class, new_target(args), arg(args, 0), arg(args, 1)));
+    return object_or_thrown(
+        service_new(vm, &date_time_format_class, new_target(args), arg(args, 0), arg(args, 1)));
 }
 
 CHECKED static bool clip_time(Vm *vm, double *time)
@@ -184,8 +203,8 @@ static Value format_value(Vm *vm, DateTimeFormat *self, Value date, Output outpu
 static Value format_range(Vm *vm, DateTimeFormat *self, Args args, Output output)
 {
     double first, last;
-    if (!self || !require_range(vm, args) || !to_number(vm, args.values[0], &first) || !to_number(vm, args.values[1], &last) ||
-        !clip_time(vm, &first) || !clip_time(vm, &last))
+    if (!self || !require_range(vm, args) || !to_number(vm, args.values[0], &first) ||
+        !to_number(vm, args.values[1], &last) || !clip_time(vm, &first) || !clip_time(vm, &last))
         return THROWN;
     Moment start = moment_at(self, first), end = moment_at(self, last);
     Parts parts;
@@ -206,7 +225,8 @@ static Value date_time_format_get_format(Vm *vm, Args args)
 
 static Value date_time_format_to_parts(Vm *vm, Args args)
 {
-    return format_value(vm, this_service(vm, args, &date_time_format_class, "formatToParts"), arg(args, 0), AS_PARTS);
+    return format_value(vm, this_service(vm, args, &date_time_format_class, "formatToParts"), arg(args, 0),
+                        AS_PARTS);
 }
 
 static Value date_time_format_range(Vm *vm, Args args)
@@ -216,12 +236,14 @@ static Value date_time_format_range(Vm *vm, Args args)
 
 static Value date_time_format_range_to_parts(Vm *vm, Args args)
 {
-    return format_range(vm, this_service(vm, args, &date_time_format_class, "formatRangeToParts"), args, AS_PARTS);
+    return format_range(vm, this_service(vm, args, &date_time_format_class, "formatRangeToParts"), args,
+                        AS_PARTS);
 }
 
 static void report_components(Vm *vm, Object *report, const Skeleton *shown)
 {
-    for (const struct Component *component = components; component < components + COUNT_OF(components); component++) {
+    for (const struct Component *component = components; component < components + COUNT_OF(components);
+         component++) {
         char letter = shown->letters[component->field];
         int form = MAX(shown->lengths[component->field] - component->first_length, 0);
         if (letter && letter != 'a')
@@ -270,4 +292,5 @@ static const BuiltinProperty date_time_format_methods[] = {
     TO_STRING_TAG("Intl.DateTimeFormat"),
 };
 
-DEFINE_SERVICE(date_time_format, DATE_TIME_FORMAT, "DateTimeFormat", date_time_format_call, date_time_format_construct, date_time_format_methods);
+DEFINE_SERVICE(date_time_format, DATE_TIME_FORMAT, "DateTimeFormat", date_time_format_call,
+               date_time_format_construct, date_time_format_methods);

@@ -1,12 +1,20 @@
 #include "web/intl/date_time_format.h"
 
-enum { PERIOD_NOON = 2 };
-enum { CLOCK_PERIODS = 2, CLOCK_HAS_NOON };
+enum {
+    PERIOD_NOON = 2
+};
+enum {
+    CLOCK_PERIODS = 2,
+    CLOCK_HAS_NOON
+};
 
 static const char *const part_types[DATE_FIELD_COUNT] = {
-    [FIELD_ERA] = "era", [FIELD_YEAR] = "year", [FIELD_MONTH] = "month", [FIELD_WEEKDAY] = "weekday", [FIELD_DAY] = "day",
-    [FIELD_PERIOD] = "dayPeriod", [FIELD_HOUR] = "hour", [FIELD_MINUTE] = "minute", [FIELD_SECOND] = "second",
-    [FIELD_FRACTION] = "fractionalSecond", [FIELD_ZONE] = "timeZoneName",
+    [FIELD_ERA] = "era",           [FIELD_YEAR] = "year",
+    [FIELD_MONTH] = "month",       [FIELD_WEEKDAY] = "weekday",
+    [FIELD_DAY] = "day",           [FIELD_PERIOD] = "dayPeriod",
+    [FIELD_HOUR] = "hour",         [FIELD_MINUTE] = "minute",
+    [FIELD_SECOND] = "second",     [FIELD_FRACTION] = "fractionalSecond",
+    [FIELD_ZONE] = "timeZoneName",
 };
 
 Moment moment_at(DateTimeFormat *format, double time)
@@ -26,8 +34,8 @@ static int flexible_period(const DateTimeFormat *format, Text pattern, const Civ
 {
     Text clock = locale_get(format->service.locale.data, "dh");
     Skeleton shown = skeleton_of(pattern);
-    if (civil->hour == 12 && field_at(clock, CLOCK_HAS_NOON).length > 0 && !(shown.letters[FIELD_MINUTE] && civil->minute) &&
-        !(shown.letters[FIELD_SECOND] && civil->second))
+    if (civil->hour == 12 && field_at(clock, CLOCK_HAS_NOON).length > 0 &&
+        !(shown.letters[FIELD_MINUTE] && civil->minute) && !(shown.letters[FIELD_SECOND] && civil->second))
         return PERIOD_NOON;
     return (int)digit_value((uint8_t)field_at(clock, CLOCK_PERIODS).data[civil->hour]);
 }
@@ -44,7 +52,9 @@ static Text field_name(const DateTimeFormat *format, Text pattern, PatternToken 
     case FIELD_WEEKDAY:
         return name_of(format, token.letter == 'c' ? 'c' : 'E', length, civil->weekday);
     case FIELD_PERIOD: {
-        Text name = token.letter == 'B' ? name_of(format, 'a', length, flexible_period(format, pattern, civil)) : NO_TEXT;
+        Text name = token.letter == 'B'
+                        ? name_of(format, 'a', length, flexible_period(format, pattern, civil))
+                        : NO_TEXT;
         return name.length > 0 ? name : name_of(format, 'a', length, civil->hour >= 12);
     }
     default:
@@ -65,7 +75,8 @@ static int field_number(PatternToken token, const CivilTime *civil)
         return civil->day;
     case FIELD_HOUR: {
         int cycle = is_twelve_hour(token.letter) ? 12 : 24;
-        return civil->hour % cycle == 0 && (token.letter == 'h' || token.letter == 'k') ? cycle : civil->hour % cycle;
+        return civil->hour % cycle == 0 && (token.letter == 'h' || token.letter == 'k') ? cycle
+                                                                                        : civil->hour % cycle;
     }
     case FIELD_MINUTE:
         return civil->minute;
@@ -87,9 +98,11 @@ void write_date(Parts *parts, DateTimeFormat *format, Text pattern, const Moment
         if (text.length > 0)
             buffer_append_text(&parts->text, text);
         else if (token.field == FIELD_ZONE)
-            append_zone_name(&parts->text, &format->service.locale, &format->numerals, &format->zone, moment->time, token.letter, length);
+            append_zone_name(&parts->text, &format->service.locale, &format->numerals, &format->zone,
+                             moment->time, token.letter, length);
         else
-            append_integer(&parts->text, &format->numerals, (unsigned)field_number(token, &moment->civil), length);
+            append_integer(&parts->text, &format->numerals, (unsigned)field_number(token, &moment->civil),
+                           length);
         parts_mark(parts, token.letter ? part_types[token.field] : NULL, start);
     }
 }

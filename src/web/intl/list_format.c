@@ -3,7 +3,12 @@
 
 #define TYPES "conjunction|disjunction|unit"
 
-enum { PATTERN_PAIR, PATTERN_START, PATTERN_MIDDLE, PATTERN_END };
+enum {
+    PATTERN_PAIR,
+    PATTERN_START,
+    PATTERN_MIDDLE,
+    PATTERN_END
+};
 
 typedef struct ListFormat {
     Service service;
@@ -24,11 +29,14 @@ static bool initialize(Vm *vm, void *service, Value value)
     return !options.failed;
 }
 
-static const ServiceClass list_format_class = { { .name = "Intl.ListFormat" }, WEB(LIST_FORMAT_PROTOTYPE), sizeof(ListFormat), initialize };
+static const ServiceClass list_format_class = {
+    { .name = "Intl.ListFormat" }, WEB(LIST_FORMAT_PROTOTYPE), sizeof(ListFormat), initialize
+};
 
 static Value list_format_construct(Vm *vm, Args args)
 {
-    return object_or_thrown(service_new(vm, &list_format_class, new_target(args), arg(args, 0), arg(args, 1)));
+    return object_or_thrown(
+        service_new(vm, &list_format_class, new_target(args), arg(args, 0), arg(args, 1)));
 }
 
 CHECKED static bool read_strings(Vm *vm, Value iterable, ValueList *list)
@@ -51,12 +59,14 @@ CHECKED static bool read_strings(Vm *vm, Value iterable, ValueList *list)
 /* Spanish changes "y" before the sound of i, and "o" before the sound of o. */
 static Text spanish_conjunction(Text separator, Units next)
 {
-    char word[5] = { 0 };
-    for (uint32_t i = 0; i < MIN(next.length, 4U); i++)
-        word[i] = (char)(units_at(next, i) < 0x80 ? units_at(next, i) | 0x20 : '?');
-    bool sounds_like_i = word[0] == 'i' || (strncmp(word, "hi", 2) == 0 && word[2] != 'a' && word[2] != 'e');
-    bool sounds_like_o = word[0] == 'o' || word[0] == '8' || strncmp(word, "ho", 2) == 0 ||
-                         (strncmp(word, "11", 2) == 0 && (word[2] == ' ' || word[2] == 0));
+    char letters[3] = { 0 };
+    for (uint32_t i = 0; i < MIN(next.length, sizeof letters); i++)
+        letters[i] = (char)(units_at(next, i) < 0x80 ? units_at(next, i) | 0x20 : '?');
+    Text start = { letters, 2 };
+    bool sounds_like_i =
+        letters[0] == 'i' || (text_is(start, "hi") && letters[2] != 'a' && letters[2] != 'e');
+    bool sounds_like_o = letters[0] == 'o' || letters[0] == '8' || text_is(start, "ho") ||
+                         (text_is(start, "11") && (letters[2] == ' ' || letters[2] == 0));
     if (text_is(separator, " y ") && sounds_like_i)
         return TEXT(" e ");
     return text_is(separator, " o ") && sounds_like_o ? TEXT(" u ") : separator;
@@ -71,7 +81,10 @@ static void write_list(Parts *parts, const ListFormat *self, const ValueList *li
         Units element = string_units(flat_string(parts->vm, list->values[i]));
         parts_add(parts, NULL, is_spanish ? spanish_conjunction(separator, element) : separator);
         if (i + 1 < list->count) {
-            int pattern = list->count == 2 ? PATTERN_PAIR : i == 0 ? PATTERN_START : i + 2 < list->count ? PATTERN_MIDDLE : PATTERN_END;
+            int pattern = list->count == 2      ? PATTERN_PAIR
+                          : i == 0              ? PATTERN_START
+                          : i + 2 < list->count ? PATTERN_MIDDLE
+                                                : PATTERN_END;
             text_split(field_at(self->patterns, pattern), TEXT("{0}"), &opening, &separator);
             text_split(separator, TEXT("{1}"), &separator, &closing);
             parts_add(parts, NULL, opening);
@@ -101,7 +114,8 @@ static Value list_format_format(Vm *vm, Args args)
 
 static Value list_format_to_parts(Vm *vm, Args args)
 {
-    return format_list(vm, this_service(vm, args, &list_format_class, "formatToParts"), arg(args, 0), AS_PARTS);
+    return format_list(vm, this_service(vm, args, &list_format_class, "formatToParts"), arg(args, 0),
+                       AS_PARTS);
 }
 
 static Value list_format_resolved_options(Vm *vm, Args args)

@@ -1,11 +1,16 @@
-/* Turkish and Azerbaijani have a dotted and a dotless i, which are mapped before the general rules apply. Lithuanian
- * and Greek also have rules of their own, which aren't shipped. */
+/* Turkish and Azerbaijani have a dotted and a dotless i, which are mapped before the general rules apply.
+ * Lithuanian and Greek also have rules of their own, which aren't shipped. */
 #include "web/intl/locale_case.h"
 
 #include "builtins/string/case.h"
 #include "unicode/normalize.h"
 
-enum { DOTTED_CAPITAL_I = 0x130, DOTLESS_I = 0x131, DOT_ABOVE = 0x307, CLASS_ABOVE = 230 };
+enum {
+    DOTTED_CAPITAL_I = 0x130,
+    DOTLESS_I = 0x131,
+    DOT_ABOVE = 0x307,
+    CLASS_ABOVE = 230
+};
 
 /* `lacking` are the languages to refuse. */
 static Answer is_turkic(Vm *vm, Value locales, Text lacking)
@@ -19,7 +24,8 @@ static Answer is_turkic(Vm *vm, Value locales, Text lacking)
     Text language = text_take(&tag, '-');
     if (field_index(lacking, language) < 0)
         return field_index(TEXT("tr|az"), language) >= 0 ? ANSWER_YES : ANSWER_NO;
-    throw_range_error(vm, "Unsupported locale: %.*s. Only the special casing of tr and az is available", TEXT_ARGUMENTS(language));
+    throw_range_error(vm, "Unsupported locale: %.*s. Only the special casing of tr and az is available",
+                      TEXT_ARGUMENTS(language));
     return ANSWER_THROWN;
 }
 

@@ -13,12 +13,15 @@ static void read_currency(Options *options, NumberFormat *self)
     for (size_t i = 0; is_valid && i < code.length; i++)
         is_valid = (unsigned)((code.data[i] | 0x20) - 'a') < 26;
     if (code.data && !is_valid)
-        options_fail(options, throw_range_error(options->vm, "Invalid currency code : %.*s", TEXT_ARGUMENTS(code)));
+        options_fail(options,
+                     throw_range_error(options->vm, "Invalid currency code : %.*s", TEXT_ARGUMENTS(code)));
     else if (!code.data && self->style == STYLE_CURRENCY && !options->failed)
-        options_fail(options, throw_type_error(options->vm, "Currency code is required with currency style."));
+        options_fail(options,
+                     throw_type_error(options->vm, "Currency code is required with currency style."));
     for (size_t i = 0; is_valid && i < code.length; i++)
         ((char *)code.data)[i] &= ~0x20;
-    self->currency_display = (CurrencyDisplay)option_choice(options, "currencyDisplay", CURRENCY_DISPLAYS, CURRENCY_SYMBOL);
+    self->currency_display =
+        (CurrencyDisplay)option_choice(options, "currencyDisplay", CURRENCY_DISPLAYS, CURRENCY_SYMBOL);
     self->is_accounting = option_choice(options, "currencySign", CURRENCY_SIGNS, 0);
 }
 
@@ -35,7 +38,9 @@ static void read_unit(Options *options, NumberFormat *self)
 {
     self->unit = option_text(options, "unit");
     if (self->unit.data && !is_unit(self->unit))
-        options_fail(options, throw_range_error(options->vm, "Invalid unit argument for Intl.NumberFormat() '%.*s'", TEXT_ARGUMENTS(self->unit)));
+        options_fail(options,
+                     throw_range_error(options->vm, "Invalid unit argument for Intl.NumberFormat() '%.*s'",
+                                       TEXT_ARGUMENTS(self->unit)));
     else if (!self->unit.data && self->style == STYLE_UNIT && !options->failed)
         options_fail(options, throw_type_error(options->vm, "Unit is required with unit style."));
     self->unit_display = (Width)option_choice(options, "unitDisplay", WIDTHS, WIDTH_SHORT);
@@ -61,7 +66,8 @@ static bool initialize(Vm *vm, void *service, Value value)
     self->style = (NumberStyle)option_choice(&options, "style", STYLES, STYLE_DECIMAL);
     read_currency(&options, self);
     read_unit(&options, self);
-    Notation notation = self->rounding.notation = (Notation)option_choice(&options, "notation", NOTATIONS, NOTATION_STANDARD);
+    Notation notation = self->rounding.notation =
+        (Notation)option_choice(&options, "notation", NOTATIONS, NOTATION_STANDARD);
     if (self->style == STYLE_CURRENCY && notation == NOTATION_STANDARD && !options.failed) {
         int digits = text_number(text_or(shared_get("$", self->currency), TEXT("2")));
         rounding_read(&options, &self->rounding, digits, digits);
@@ -76,7 +82,9 @@ static bool initialize(Vm *vm, void *service, Value value)
     return !options.failed;
 }
 
-const ServiceClass number_format_class = { { .name = "Intl.NumberFormat" }, WEB(NUMBER_FORMAT_PROTOTYPE), sizeof(NumberFormat), initialize };
+const ServiceClass number_format_class = {
+    { .name = "Intl.NumberFormat" }, WEB(NUMBER_FORMAT_PROTOTYPE), sizeof(NumberFormat), initialize
+};
 
 static Value number_format_call(Vm *vm, Args args)
 {
@@ -85,7 +93,8 @@ static Value number_format_call(Vm *vm, Args args)
 
 static Value number_format_construct(Vm *vm, Args args)
 {
-    return object_or_thrown(service_new(vm, &number_format_class, new_target(args), arg(args, 0), arg(args, 1)));
+    return object_or_thrown(
+        service_new(vm, &number_format_class, new_target(args), arg(args, 0), arg(args, 1)));
 }
 
 Value format_number(Vm *vm, const NumberFormat *format, Value value, Output output)
@@ -122,7 +131,8 @@ static Value number_format_get_format(Vm *vm, Args args)
 
 static Value number_format_to_parts(Vm *vm, Args args)
 {
-    return format_number(vm, this_service(vm, args, &number_format_class, "formatToParts"), arg(args, 0), AS_PARTS);
+    return format_number(vm, this_service(vm, args, &number_format_class, "formatToParts"), arg(args, 0),
+                         AS_PARTS);
 }
 
 static Value number_format_range(Vm *vm, Args args)
@@ -132,7 +142,8 @@ static Value number_format_range(Vm *vm, Args args)
 
 static Value number_format_range_to_parts(Vm *vm, Args args)
 {
-    return format_range(vm, this_service(vm, args, &number_format_class, "formatRangeToParts"), args, AS_PARTS);
+    return format_range(vm, this_service(vm, args, &number_format_class, "formatRangeToParts"), args,
+                        AS_PARTS);
 }
 
 static Value number_format_resolved_options(Vm *vm, Args args)
@@ -174,4 +185,5 @@ static const BuiltinProperty number_format_methods[] = {
     TO_STRING_TAG("Intl.NumberFormat"),
 };
 
-DEFINE_SERVICE(number_format, NUMBER_FORMAT, "NumberFormat", number_format_call, number_format_construct, number_format_methods);
+DEFINE_SERVICE(number_format, NUMBER_FORMAT, "NumberFormat", number_format_call, number_format_construct,
+               number_format_methods);

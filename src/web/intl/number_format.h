@@ -4,10 +4,31 @@
 #include "web/intl/amount.h"
 #include "web/intl/parts.h"
 
-typedef enum NumberStyle { STYLE_DECIMAL, STYLE_PERCENT, STYLE_CURRENCY, STYLE_UNIT } NumberStyle;
-typedef enum CurrencyDisplay { CURRENCY_SYMBOL, CURRENCY_NARROW_SYMBOL, CURRENCY_CODE, CURRENCY_NAME } CurrencyDisplay;
-typedef enum SignDisplay { SIGN_AUTO, SIGN_NEVER, SIGN_ALWAYS, SIGN_EXCEPT_ZERO, SIGN_NEGATIVE } SignDisplay;
-typedef enum Grouping { GROUPING_AUTO, GROUPING_ALWAYS, GROUPING_MIN2, GROUPING_NEVER } Grouping;
+typedef enum NumberStyle {
+    STYLE_DECIMAL,
+    STYLE_PERCENT,
+    STYLE_CURRENCY,
+    STYLE_UNIT
+} NumberStyle;
+typedef enum CurrencyDisplay {
+    CURRENCY_SYMBOL,
+    CURRENCY_NARROW_SYMBOL,
+    CURRENCY_CODE,
+    CURRENCY_NAME
+} CurrencyDisplay;
+typedef enum SignDisplay {
+    SIGN_AUTO,
+    SIGN_NEVER,
+    SIGN_ALWAYS,
+    SIGN_EXCEPT_ZERO,
+    SIGN_NEGATIVE
+} SignDisplay;
+typedef enum Grouping {
+    GROUPING_AUTO,
+    GROUPING_ALWAYS,
+    GROUPING_MIN2,
+    GROUPING_NEVER
+} Grouping;
 
 typedef struct NumberFormat {
     Service service;
@@ -25,8 +46,9 @@ typedef struct NumberFormat {
     Text pattern, decimal_mark, group_mark, currency_symbol;
     int first_group, later_groups, least_grouped; /* in digits */
     Text plural_rules;
-    Text names; /* by plural form: a unit's patterns, or a currency's names */
-    Text name_patterns; /* by plural form: where a currency's name goes. Or else, for a compound unit, one pattern. */
+    Text names;         /* by plural form: a unit's patterns, or a currency's names */
+    Text name_patterns; /* by plural form: where a currency's name goes. Or else, for a compound unit, one
+                           pattern. */
 } NumberFormat;
 
 extern const ServiceClass number_format_class;

@@ -1,9 +1,8 @@
 /* A number is written in three layers, as in ICU, whose choices the standard leaves open and scripts expect:
  *
  *   the body       digits, and a scientific exponent
- *   the affixes    sign, currency symbol, percent sign or compact word, from a pattern such as
- * `¤#,##0.00;(¤#,##0.00)` the name       a unit or a currency in words, by the plural form, from a pattern
- * such as `{0} miles`
+ *   the affixes    sign, currency symbol, percent sign or compact word, from a pattern such as `¤#,##0.00`
+ *   the name       a unit or a currency in words, by the plural form, from a pattern such as `{0} miles`
  *
  * A range writes a layer only once if both of its ends have the same.
  */

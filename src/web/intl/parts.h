@@ -21,7 +21,10 @@ typedef struct Parts {
 } Parts;
 
 /* What a method gives. */
-typedef enum Output { AS_STRING, AS_PARTS } Output;
+typedef enum Output {
+    AS_STRING,
+    AS_PARTS
+} Output;
 
 void parts_start(Parts *parts, Vm *vm, Output output);
 /* Makes a part of what has been appended to `text` since `start`. */
@@ -51,9 +54,22 @@ typedef struct Numerals {
 } Numerals;
 
 typedef enum SymbolField {
-    SYMBOL_DECIMAL, SYMBOL_GROUP, SYMBOL_PERCENT, SYMBOL_PLUS, SYMBOL_MINUS, SYMBOL_APPROXIMATELY, SYMBOL_EXPONENT,
-    SYMBOL_INFINITY, SYMBOL_NAN, SYMBOL_CURRENCY_DECIMAL, SYMBOL_CURRENCY_GROUP,
-    PATTERN_DECIMAL, PATTERN_PERCENT, PATTERN_CURRENCY, PATTERN_ACCOUNTING, PATTERN_RANGE,
+    SYMBOL_DECIMAL,
+    SYMBOL_GROUP,
+    SYMBOL_PERCENT,
+    SYMBOL_PLUS,
+    SYMBOL_MINUS,
+    SYMBOL_APPROXIMATELY,
+    SYMBOL_EXPONENT,
+    SYMBOL_INFINITY,
+    SYMBOL_NAN,
+    SYMBOL_CURRENCY_DECIMAL,
+    SYMBOL_CURRENCY_GROUP,
+    PATTERN_DECIMAL,
+    PATTERN_PERCENT,
+    PATTERN_CURRENCY,
+    PATTERN_ACCOUNTING,
+    PATTERN_RANGE,
 } SymbolField;
 
 /* By the `numberingSystem` option, else the locale's keyword, else its custom. Reports the keyword. */

@@ -18,7 +18,8 @@ static bool initialize(Vm *vm, void *service, Value value)
     RelativeTimeFormat *self = service;
     Options options = options_coerced(vm, value, "Intl.RelativeTimeFormat");
     option_matcher(&options);
-    self->numbers.numerals = numerals_choose(vm, &self->service.locale, option_keyword(&options, "numberingSystem"));
+    self->numbers.numerals =
+        numerals_choose(vm, &self->service.locale, option_keyword(&options, "numberingSystem"));
     self->style = (Width)option_choice(&options, "style", WIDTHS, WIDTH_LONG);
     self->uses_words = option_choice(&options, "numeric", NUMERICS, 0);
 
@@ -29,11 +30,15 @@ static bool initialize(Vm *vm, void *service, Value value)
     return !options.failed;
 }
 
-static const ServiceClass relative_time_class = { { .name = "Intl.RelativeTimeFormat" }, WEB(RELATIVE_TIME_FORMAT_PROTOTYPE), sizeof(RelativeTimeFormat), initialize };
+static const ServiceClass relative_time_class = { { .name = "Intl.RelativeTimeFormat" },
+                                                  WEB(RELATIVE_TIME_FORMAT_PROTOTYPE),
+                                                  sizeof(RelativeTimeFormat),
+                                                  initialize };
 
 static Value relative_time_construct(Vm *vm, Args args)
 {
-    return object_or_thrown(service_new(vm, &relative_time_class, new_target(args), arg(args, 0), arg(args, 1)));
+    return object_or_thrown(
+        service_new(vm, &relative_time_class, new_target(args), arg(args, 0), arg(args, 1)));
 }
 
 static void write_relative_time(Parts *parts, const RelativeTimeFormat *self, double number, Text unit)
@@ -69,9 +74,12 @@ static Value format_relative_time(Vm *vm, Args args, const char *method, Output 
     if (!string)
         return THROWN;
     if (!isfinite(number))
-        return throw_range_error(vm, "Value need to be finite number for Intl.RelativeTimeFormat.prototype.%s()", method);
+        return throw_range_error(
+            vm, "Value need to be finite number for Intl.RelativeTimeFormat.prototype.%s()", method);
     Text unit = string_to_utf8(vm, string, SURROGATES_REPLACED);
-    int index = field_index(TEXT(TIME_UNITS), text_slice(unit, 0, unit.length - (unit.length > 0 && unit.data[unit.length - 1] == 's')));
+    int index = field_index(
+        TEXT(TIME_UNITS),
+        text_slice(unit, 0, unit.length - (unit.length > 0 && unit.data[unit.length - 1] == 's')));
     if (index < 0)
         return throw_range_error(vm, "Invalid unit argument for %s() '%.*s'", method, TEXT_ARGUMENTS(unit));
     spend_fuel(vm, 1000);
@@ -111,4 +119,5 @@ static const BuiltinProperty relative_time_methods[] = {
     TO_STRING_TAG("Intl.RelativeTimeFormat"),
 };
 
-DEFINE_SERVICE(relative_time_format, RELATIVE_TIME_FORMAT, "RelativeTimeFormat", NULL, relative_time_construct, relative_time_methods);
+DEFINE_SERVICE(relative_time_format, RELATIVE_TIME_FORMAT, "RelativeTimeFormat", NULL,
+               relative_time_construct, relative_time_methods);

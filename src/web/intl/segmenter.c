@@ -2,7 +2,11 @@
 #include "web/intl/boundaries.h"
 #include "web/intl/service.h"
 
-typedef enum Granularity { BY_GRAPHEME, BY_WORD, BY_SENTENCE } Granularity;
+typedef enum Granularity {
+    BY_GRAPHEME,
+    BY_WORD,
+    BY_SENTENCE
+} Granularity;
 #define GRANULARITIES "grapheme|word|sentence"
 
 typedef struct Segmenter {
@@ -25,18 +29,22 @@ static bool initialize(Vm *vm, void *service, Value value)
 {
     Options options = options_strict(vm, value, "Intl.Segmenter");
     option_matcher(&options);
-    ((Segmenter *)service)->granularity = (Granularity)option_choice(&options, "granularity", GRANULARITIES, BY_GRAPHEME);
+    ((Segmenter *)service)->granularity =
+        (Granularity)option_choice(&options, "granularity", GRANULARITIES, BY_GRAPHEME);
     return !options.failed;
 }
 
-static const ServiceClass segmenter_class = { { .name = "Intl.Segmenter" }, WEB(SEGMENTER_PROTOTYPE), sizeof(Segmenter), initialize };
+static const ServiceClass segmenter_class = {
+    { .name = "Intl.Segmenter" }, WEB(SEGMENTER_PROTOTYPE), sizeof(Segmenter), initialize
+};
 
 static Value segmenter_construct(Vm *vm, Args args)
 {
     return object_or_thrown(service_new(vm, &segmenter_class, new_target(args), arg(args, 0), arg(args, 1)));
 }
 
-static Value segments_new(Vm *vm, Intrinsic prototype, const Brand *brand, Granularity granularity, String *string)
+static Value segments_new(Vm *vm, Intrinsic prototype, const Brand *brand, Granularity granularity,
+                          String *string)
 {
     Segments *segments = NEW_INSTANCE(vm, Segments, prototype, KIND_BRANDED);
     segments->branded.brand = brand;
@@ -49,7 +57,8 @@ static Value segmenter_segment(Vm *vm, Args args)
 {
     Segmenter *self = this_service(vm, args, &segmenter_class, "segment");
     String *string = self ? to_string(vm, arg(args, 0)) : NULL;
-    return string ? segments_new(vm, WEB(SEGMENTS_PROTOTYPE), &segments_brand, self->granularity, string) : THROWN;
+    return string ? segments_new(vm, WEB(SEGMENTS_PROTOTYPE), &segments_brand, self->granularity, string)
+                  : THROWN;
 }
 
 static Value segmenter_resolved_options(Vm *vm, Args args)
@@ -65,17 +74,23 @@ static Value segmenter_resolved_options(Vm *vm, Args args)
 /* The data object of the segment that holds an index of the string. */
 static Value segment_at(Vm *vm, Segments *self, uint32_t index)
 {
-    static Segment (*const scans[])(Meter *, Units, uint32_t) = { [BY_GRAPHEME] = next_grapheme, [BY_WORD] = next_word, [BY_SENTENCE] = next_sentence };
+    static Segment (*const scans[])(Meter *, Units, uint32_t) = {
+        [BY_GRAPHEME] = next_grapheme, [BY_WORD] = next_word, [BY_SENTENCE] = next_sentence
+    };
     if (index < self->last.start)
         self->last = (Segment){ 0 };
     while (self->last.end <= index)
         self->last = scans[self->granularity](&vm->meter, string_units(self->string), self->last.end);
     Segment segment = self->last;
     if (segment.needs_dictionary)
-        return throw_range_error(vm, "Unsupported text at index %u: words are found only in scripts that put spaces between them. "
-                                     "The granularities grapheme and sentence take any text", segment.start);
+        return throw_range_error(
+            vm,
+            "Unsupported text at index %u: words are found only in scripts that put spaces between them. "
+            "The granularities grapheme and sentence take any text",
+            segment.start);
     Object *data = object_new(vm, 4);
-    report_value(vm, data, "segment", string_value(string_slice(vm, self->string, segment.start, segment.end)));
+    report_value(vm, data, "segment",
+                 string_value(string_slice(vm, self->string, segment.start, segment.end)));
     object_add(vm, data, ATOM(index), int_value((int32_t)segment.start), PROPERTY_PLAIN);
     object_add(vm, data, ATOM(input), string_value(self->string), PROPERTY_PLAIN);
     if (self->granularity == BY_WORD)
@@ -99,7 +114,8 @@ static Value segments_iterator(Vm *vm, Args args)
     if (!has_brand(this_arg(args), &segments_brand))
         return throw_incompatible_receiver(vm, "%Segments.prototype%[@@iterator]", this_arg(args));
     Segments *self = (Segments *)as_object(this_arg(args));
-    return segments_new(vm, WEB(SEGMENT_ITERATOR_PROTOTYPE), &iterator_brand, self->granularity, self->string);
+    return segments_new(vm, WEB(SEGMENT_ITERATOR_PROTOTYPE), &iterator_brand, self->granularity,
+                        self->string);
 }
 
 static Value segment_iterator_step(Vm *vm, Value iterator)

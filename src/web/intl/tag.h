@@ -4,7 +4,9 @@
 #include "base/meter.h"
 #include "web/intl/records.h"
 
-enum { MAX_TAG_LENGTH = 512 };
+enum {
+    MAX_TAG_LENGTH = 512
+};
 
 /* The canonical form, in a new block, or NO_TEXT if the tag is not well-formed. */
 Text tag_canonicalize(Meter *meter, Text tag);

@@ -9,7 +9,10 @@ typedef struct ZoneType {
     bool is_daylight;
 } ZoneType;
 
-enum { ZONE_UTC, ZONE_FIXED = -1 };
+enum {
+    ZONE_UTC,
+    ZONE_FIXED = -1
+};
 
 typedef struct Zone {
     Text name;
@@ -31,4 +34,5 @@ Zone zone_of_metazone(int metazone, Text region);
 void zone_list_names(Vm *vm, Array *names);
 
 /* `letter` and `length` are those of a pattern's field: z, O or v. */
-void append_zone_name(Buffer *out, const Locale *locale, const Numerals *numerals, Zone *zone, double time, char letter, int length);
+void append_zone_name(Buffer *out, const Locale *locale, const Numerals *numerals, Zone *zone, double time,
+                      char letter, int length);
