@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "runtime/object_storage.h"
+#include "runtime/routine.h"
 
 Value apply_function(Vm *vm, Value function, Value receiver, Value array_like)
 {
@@ -169,8 +170,12 @@ static Value function_has_instance(Vm *vm, Args args)
     return answer_value(ordinary_has_instance(vm, this_arg(args), arg(args, 0)));
 }
 
-static Value refuse_access(Vm *vm, UNUSED Args args)
+/* A sloppy `function` has a `caller` and `arguments`, as in browsers, but they never show anything. */
+static Value refuse_access(Vm *vm, Args args)
 {
+    if (is_kind(this_arg(args), KIND_CLOSURE) && (((Closure *)as_object(this_arg(args)))->routine->flags &
+                                                  (CODE_STRICT | CODE_CONSTRUCTOR)) == CODE_CONSTRUCTOR)
+        return NULL_VALUE;
     return throw_type_error(vm,
                             "'caller', 'callee', and 'arguments' properties may not be accessed on strict "
                             "mode functions or the arguments objects for calls to them");

@@ -131,6 +131,9 @@ String *string_slice(Vm *vm, String *string, uint32_t start, uint32_t end);
 CHECKED Value string_concat(Vm *vm, Value left, Value right);
 /* Joins ToString of each value, and may overwrite them. */
 CHECKED Value string_concat_values(Vm *vm, Value *values, uint32_t count);
+/* Joins strings and non-negative integers into a string of just the right size. EMPTY if there is any other
+ * value among them. */
+CHECKED Value string_join(Vm *vm, const Value *parts, uint32_t count, const String *separator);
 
 /* Without white space and line terminators at one end. */
 Units units_trim_start(Vm *vm, Units units);

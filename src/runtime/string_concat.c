@@ -175,6 +175,11 @@ static char *write_integer(Vm *vm, char *out, bool wide, Value integer)
     return out + ((size_t)count << wide);
 }
 
+static ALWAYS_INLINE char *write_part(Vm *vm, char *out, bool wide, Value part)
+{
+    return is_int(part) ? write_integer(vm, out, wide, part) : write_string(vm, out, wide, as_string(part));
+}
+
 static Value join_parts(Vm *vm, const Value *parts, uint32_t count, uint32_t length, bool wide)
 {
     if (length == 0)
@@ -183,11 +188,8 @@ static Value join_parts(Vm *vm, const Value *parts, uint32_t count, uint32_t len
         return is_int(parts[0]) ? string_value(integer_to_string(vm, as_int(parts[0]))) : parts[0];
     String *result = string_allocate(vm, length, wide);
     char *out = (char *)(result + 1);
-    for (uint32_t index = 0; index < count; index++) {
-        Value part = parts[index];
-        out =
-            is_int(part) ? write_integer(vm, out, wide, part) : write_string(vm, out, wide, as_string(part));
-    }
+    for (uint32_t index = 0; index < count; index++)
+        out = write_part(vm, out, wide, parts[index]);
     return string_value(result);
 }
 
@@ -231,4 +233,41 @@ Value string_concat_values(Vm *vm, Value *values, uint32_t count)
     if (longest >= SHORTEST_SHARED_PART && longest >= length / 2)
         return join_around(vm, values, count, (uint32_t)length, flags & STRING_WIDE, longest);
     return join_parts(vm, values, count, (uint32_t)length, flags & STRING_WIDE);
+}
+
+Value string_join(Vm *vm, const Value *parts, uint32_t count, const String *separator)
+{
+    if (count == 0)
+        return EMPTY_STRING;
+    uint64_t length = (uint64_t)separator->length * (count - 1);
+    uint8_t flags = separator->cell.flags;
+    for (uint32_t index = 0; index < count; index++) {
+        spend_fuel(vm, FUEL_PER_STEP);
+        Value part = parts[index];
+        if (is_string(part))
+            flags |= as_string(part)->cell.flags;
+        else if (!is_int(part) || as_int(part) < 0)
+            return EMPTY;
+        length += part_length(part);
+    }
+    if (unlikely(length > STRING_MAX_LENGTH))
+        return throw_string_too_long(vm);
+    bool wide = flags & STRING_WIDE;
+    if (count == 1 || length == 0)
+        return join_parts(vm, parts, 1, (uint32_t)length, wide);
+    Units between = string_units(separator);
+    String *result = string_allocate(vm, (uint32_t)length, wide);
+    char *out = write_part(vm, (char *)(result + 1), wide, parts[0]);
+    for (uint32_t index = 1; index < count; index++) {
+        char *start = out;
+        if (between.length == 1) {
+            units_set(out, wide, 0, units_at(between, 0));
+            out += 1 + wide;
+        } else {
+            out = units_copy(&vm->meter, out, wide, between);
+        }
+        out = write_part(vm, out, wide, parts[index]);
+        spend_fuel(vm, FUEL_PER_STEP + (size_t)(out - start) / 16);
+    }
+    return string_value(result);
 }

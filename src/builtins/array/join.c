@@ -63,47 +63,14 @@ static Value join_once(Vm *vm, const Sequence *sequence, const String *separator
     return result;
 }
 
-static inline uint8_t *append_narrow(Vm *vm, uint8_t *out, const String *string)
-{
-    const uint8_t *units = string_data(string);
-    if (string->length == 1)
-        *out = *units;
-    else
-        meter_move(&vm->meter, out, units, string->length);
-    spend_fuel(vm, FUEL_PER_STEP + MIN(string->length, 1024) / 16);
-    return out + string->length;
-}
-
-/* An array of Latin-1 strings is measured, then copied into a string of just the right size. Else NULL. */
-static String *join_narrow_strings(Vm *vm, const Array *array, const String *separator)
-{
-    if (array->length < 2 || string_is_wide(separator))
-        return NULL;
-    uint64_t length = (uint64_t)separator->length * (array->length - 1);
-    for (uint32_t index = 0; index < array->length; index++) {
-        spend_fuel(vm, 2);
-        Value element = array->elements[index];
-        if (!is_string(element) || string_is_wide(flat_string(vm, element)))
-            return NULL;
-        length += as_string(element)->length;
-    }
-    if (length < 2 || length > STRING_MAX_LENGTH)
-        return NULL;
-    String *result = string_allocate(vm, (uint32_t)length, false);
-    uint8_t *out = append_narrow(vm, (uint8_t *)(result + 1), flat_string(vm, array->elements[0]));
-    for (uint32_t index = 1; index < array->length; index++)
-        out = append_narrow(vm, append_narrow(vm, out, separator), flat_string(vm, array->elements[index]));
-    return result;
-}
-
 Value sequence_join(Vm *vm, const Sequence *sequence, Args args)
 {
     String *separator = arg(args, 0) == UNDEFINED ? string_from_unit(vm, ',') : to_string(vm, args.values[0]);
     if (!separator)
         return THROWN;
     const Array *array = still_dense(vm, sequence);
-    String *joined = array ? join_narrow_strings(vm, array, separator) : NULL;
-    return joined ? string_value(joined) : join_once(vm, sequence, separator, NULL);
+    Value joined = array ? string_join(vm, array->elements, array->length, separator) : EMPTY;
+    return joined != EMPTY ? joined : join_once(vm, sequence, separator, NULL);
 }
 
 Value sequence_to_locale_string(Vm *vm, const Sequence *sequence, Args args)
