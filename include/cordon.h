@@ -112,6 +112,7 @@ typedef enum cordon_result_mode {
 } cordon_result_mode;
 
 #define CORDON_UNLIMITED UINT64_MAX
+#define CORDON_SEED_SIZE 32
 
 typedef struct cordon_limits {
     uint64_t timeout_ms;   /* 30,000: one deadline, from cordon_start(), for running and waiting */
@@ -158,7 +159,8 @@ typedef struct cordon_options {
      * log line, and then carries on. A journal that is damaged or doesn't fit the run ends it with
      * CORDON_ERROR_INVALID, before any event. */
     cordon_text journal;
-    /* 32 bytes from which all of the script's random numbers follow, or NULL for the system's. */
+    /* CORDON_SEED_SIZE bytes from which all of the script's random numbers follow, or NULL for the system's.
+     */
     const uint8_t *seed;
 } cordon_options;
 
@@ -184,7 +186,9 @@ CORDON_API void cordon_free(cordon_run *run);
 typedef enum cordon_status {
     CORDON_DONE,    /* see cordon_get_outcome() */
     CORDON_WAITING, /* step again after an answer, an abort or a kill, or when cordon_wait_us() has passed */
-    CORDON_PAUSED   /* the slice is used up: step again when it suits */
+    CORDON_PAUSED,  /* the slice is used up: step again when it suits */
+    /* As CORDON_WAITING, but every call in flight is deferred: store the journal and free the run. */
+    CORDON_SUSPENDED
 } cordon_status;
 
 /* Runs the script for about `slice_us` microseconds at most, or without a pause if that is 0. */
@@ -225,6 +229,14 @@ CORDON_API bool cordon_next_event(cordon_run *run, cordon_event *event);
  * Each returns false, and does nothing, if the run isn't waiting for that call. */
 CORDON_API bool cordon_resolve(cordon_run *run, uint64_t call, cordon_text json);
 CORDON_API bool cordon_reject(cordon_run *run, uint64_t call, cordon_text error_json);
+
+/* Says that a call's answer will come much later, perhaps to another process. Step the run next: once it
+ * waits for such calls alone, the step gives CORDON_SUSPENDED. A restore lists them as CORDON_EVENT_UNKNOWN.
+ * False, and no effect, if the run isn't waiting for that call or doesn't record. */
+CORDON_API bool cordon_defer(cordon_run *run, uint64_t call);
+
+/* How many calls have been handed out and are neither answered nor cancelled. */
+CORDON_API size_t cordon_calls_in_flight(const cordon_run *run);
 
 /* Rejects the calls in flight and all later ones, and lets the script wind down within its deadline. */
 CORDON_API void cordon_abort(cordon_run *run, cordon_text reason);

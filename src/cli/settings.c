@@ -19,6 +19,21 @@ bool parse_result_mode(cordon_text name, cordon_result_mode *mode)
     return text_is(name, "output") || text_is(name, "value");
 }
 
+bool parse_seed(cordon_text digits, uint8_t seed[CORDON_SEED_SIZE])
+{
+    if (digits.length == 0 || digits.length > (size_t)2 * CORDON_SEED_SIZE)
+        return false;
+    memset(seed, 0, CORDON_SEED_SIZE);
+    for (size_t place = 0; place < digits.length; place++) {
+        int digit = tolower((unsigned char)digits.data[digits.length - 1 - place]);
+        if (!isxdigit(digit))
+            return false;
+        seed[CORDON_SEED_SIZE - 1 - place / 2] |= (isdigit(digit) ? digit - '0' : digit - 'a' + 10)
+                                                  << place % 2 * 4;
+    }
+    return true;
+}
+
 static bool ends_in(cordon_text name, const char *extension)
 {
     return text_ends_with(name, cordon_string(extension));

@@ -8,6 +8,8 @@
 /* False if `name` isn't one of the choices. */
 bool parse_language(cordon_text name, cordon_language *language);
 bool parse_result_mode(cordon_text name, cordon_result_mode *mode);
+/* A number of 1 to 64 hexadecimal digits, which fills the seed with its most significant byte first. */
+bool parse_seed(cordon_text digits, uint8_t seed[CORDON_SEED_SIZE]);
 
 /* A module is JavaScript unless its name ends in .ts, .mts or .cts. */
 cordon_language module_language(cordon_text name);

@@ -76,6 +76,16 @@ Call *calls_find(const Calls *calls, uint64_t number)
     return low < calls->count && calls->table[low]->number == number ? calls->table[low] : NULL;
 }
 
+void call_set_state(Calls *calls, Call *call, CallState state)
+{
+    if (call->state == CALL_SENT) {
+        calls->in_flight--;
+        calls->deferred -= call->deferred;
+    }
+    calls->in_flight += state == CALL_SENT;
+    call->state = (uint8_t)state;
+}
+
 /* The host may search the table at any poll, so a new one is filled before it takes the old one's place. */
 static void rebuild_table(Vm *vm, Calls *calls)
 {
@@ -124,7 +134,7 @@ static Promise *stop_awaiting(Run *run, Call *call)
 /* Rejects a call that has no answer. */
 static void abandon(Run *run, Call *call, Value reason)
 {
-    call->state = call->state == CALL_SENT ? CALL_ABANDONED : CALL_CLOSED;
+    call_set_state(&run->calls, call, call->state == CALL_SENT ? CALL_ABANDONED : CALL_CLOSED);
     promise_reject(run->vm, stop_awaiting(run, call), reason);
 }
 
@@ -261,7 +271,7 @@ Call *calls_next_unsent(Calls *calls)
 void calls_send_next(Run *run)
 {
     Call *call = take_call(&run->calls.unsent);
-    call->state = CALL_SENT;
+    call_set_state(&run->calls, call, CALL_SENT);
     call->replayed = is_replaying(run);
     run->calls.sent++;
     queue_call(&run->calls.outbox, call);
@@ -351,7 +361,7 @@ void calls_answer(Run *run, Call *call, MessageType type, Text json)
     }
     if (type == MESSAGE_REJECT)
         value = host_error_new(run, call, value);
-    call->state = CALL_CLOSED;
+    call_set_state(&run->calls, call, CALL_CLOSED);
     if (type == MESSAGE_REJECT)
         promise_reject(vm, stop_awaiting(run, call), value);
     else
@@ -379,7 +389,7 @@ void calls_close(Run *run)
         if (call->state == CALL_SENT || call->state == CALL_ABANDONED)
             pending[count++] = call->number;
     }
-    calls->count = 0;
+    calls->count = calls->in_flight = 0;
     run->outcome.pending = pending;
     run->outcome.pending_count = count;
 }

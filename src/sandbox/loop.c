@@ -130,7 +130,7 @@ static void replay_message(Run *run)
     Call *call = calls_find(&run->calls, entry.number);
     if (!call || (call->state != CALL_SENT && call->state != CALL_ABANDONED))
         journal_diverge(run, "it answers a call that the script is not waiting for");
-    call->state = call->promise ? CALL_ANSWERED : CALL_CLOSED;
+    call_set_state(&run->calls, call, call->promise ? CALL_ANSWERED : CALL_CLOSED);
     journal_advance(run);
     deliver(run, entry.tag == ENTRY_RESOLVE ? MESSAGE_RESOLVE : MESSAGE_REJECT, entry.number, entry.text);
 }

@@ -146,7 +146,8 @@ cordon_status cordon_step(cordon_run *run, uint64_t slice_us)
     if (status == VM_PAUSED || status == VM_NO_FIBER)
         return CORDON_PAUSED;
     if (status == VM_RETURNED && !run->outcome.ok)
-        return CORDON_WAITING;
+        return run->calls.deferred && run->calls.deferred == run->calls.in_flight ? CORDON_SUSPENDED
+                                                                                  : CORDON_WAITING;
     if (run->vm->stopped == STOP_MEMORY)
         run->limit = CORDON_ERROR_MEMORY;
     ending_complete(run, now);
@@ -186,14 +187,19 @@ static const Message *post(Run *run, MessageType type, uint64_t call, cordon_tex
     return run->inbox_last = message;
 }
 
-static bool answer(Run *run, MessageType type, uint64_t number, cordon_text json)
+static Call *call_in_flight(const Run *run, uint64_t number)
 {
     Call *call = calls_find(&run->calls, number);
+    return call && call->state == CALL_SENT && !run->abort_requested && !is_replaying(run) ? call : NULL;
+}
+
+static bool answer(Run *run, MessageType type, uint64_t number, cordon_text json)
+{
+    Call *call = call_in_flight(run, number);
     int64_t now = clock_real(&run->clock);
-    if (!call || call->state != CALL_SENT || run->abort_requested || is_replaying(run) ||
-        now >= run->clock.deadline)
+    if (!call || now >= run->clock.deadline)
         return false;
-    call->state = CALL_ANSWERED;
+    call_set_state(&run->calls, call, CALL_ANSWERED);
     post(run, type, number, json.data && json.length ? json : cordon_string("null"), now);
     return true;
 }
@@ -206,6 +212,21 @@ bool cordon_resolve(cordon_run *run, uint64_t call, cordon_text json)
 bool cordon_reject(cordon_run *run, uint64_t call, cordon_text error_json)
 {
     return answer(run, MESSAGE_REJECT, call, error_json);
+}
+
+bool cordon_defer(cordon_run *run, uint64_t number)
+{
+    Call *call = call_in_flight(run, number);
+    if (!call || !is_recording(run))
+        return false;
+    run->calls.deferred += !call->deferred;
+    call->deferred = true;
+    return true;
+}
+
+size_t cordon_calls_in_flight(const cordon_run *run)
+{
+    return run->calls.in_flight;
 }
 
 void cordon_abort(cordon_run *run, cordon_text reason)

@@ -57,6 +57,7 @@ typedef enum CallState {
 typedef struct Call {
     Cell cell;
     uint8_t state;
+    bool deferred;
     bool replayed; /* it was handed out before the run was restored */
     uint64_t number;
     size_t function;
@@ -75,7 +76,8 @@ typedef struct Calls {
     Call **table; /* by number; closed calls stay until it is next rebuilt */
     size_t count, capacity;
     uint64_t made, sent;
-    size_t awaited;     /* how many promises have not settled */
+    size_t in_flight, deferred; /* how many are in CALL_SENT, and how many of those are deferred */
+    size_t awaited;             /* how many promises have not settled */
     int64_t hold_until; /* a call from a timer that fired early goes out when the timer is really due */
     CallQueue unsent, outbox, cancelled;
 } Calls;
@@ -228,6 +230,8 @@ void append_function_names(Buffer *out, const Run *run);
 const Call *append_awaited_calls(Buffer *out, const Run *run);
 
 Call *calls_find(const Calls *calls, uint64_t number);
+/* Every change of a call's state goes through here, to keep the counts. */
+void call_set_state(Calls *calls, Call *call, CallState state);
 /* The first call that has yet to be handed out, or NULL. */
 Call *calls_next_unsent(Calls *calls);
 /* Hands out that one. */

@@ -80,6 +80,15 @@ bool read_count(cordon_json_token member, cordon_text name, uint64_t *count, Byt
     return true;
 }
 
+bool read_flag(cordon_json_token member, const char *name, bool *flag, Bytes *problem)
+{
+    if (member.type == CORDON_JSON_TRUE || member.type == CORDON_JSON_FALSE)
+        *flag = member.type == CORDON_JSON_TRUE;
+    else if (is_present(member))
+        return member_must_be(problem, cordon_string(name), "true or false");
+    return true;
+}
+
 bool read_language(const Message *message, cordon_language *language, Bytes *problem)
 {
     cordon_json_token member = message->language;

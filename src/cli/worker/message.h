@@ -8,7 +8,7 @@
 #define MESSAGE_MEMBERS(X) \
     X(type) X(id) X(code) X(call) X(value) X(globals) X(functions) X(limits) X(language) X(result) \
     X(modules) X(bigIntegers) X(timeZone) X(locale) X(error) X(reason) X(name) X(source) X(module) \
-    X(import) X(require)
+    X(import) X(require) X(dataset) X(datasets) X(record) X(awaitStored) X(journal) X(seed)
 /* clang-format on */
 
 enum {
@@ -40,6 +40,8 @@ bool read_string(cordon_json_token member, const char *name, cordon_text *text, 
 /* A number that isn't negative, rounded up. One too large to hold becomes CORDON_UNLIMITED. */
 bool read_count(cordon_json_token member, cordon_text name, uint64_t *count, Bytes *problem);
 
+/* Leaves `*flag` alone if the member is absent. */
+bool read_flag(cordon_json_token member, const char *name, bool *flag, Bytes *problem);
 /* Leaves `*language` alone if the message names none. */
 bool read_language(const Message *message, cordon_language *language, Bytes *problem);
 

@@ -2,6 +2,7 @@
 
 #include "cli/outcome.h"
 #include "cli/settings.h"
+#include "cli/worker/reply.h"
 
 /* From this size on a run borrows its `start` line. Below it, a copy costs less than a buffer of its own. */
 enum {
@@ -53,7 +54,9 @@ static bool handle_start(Worker *worker, const Request *request)
     if (!require_free_id(worker))
         return false;
     cordon_options options;
+    bool confirmed = true;
     if (!starter_read(&worker->starter, &request->message, &options, &worker->problem) ||
+        !read_flag(request->message.awaitStored, "awaitStored", &confirmed, &worker->problem) ||
         !read_string(request->message.code, "code", &options.code, &worker->problem))
         return false;
     options.borrow = request->line_length >= BORROWED_LINE_BYTES;
@@ -65,7 +68,11 @@ static bool handle_start(Worker *worker, const Request *request)
         return true;
     }
     Bytes borrowed = options.borrow ? input_lend_buffer(&worker->input) : (Bytes){ 0 };
-    scheduler_add(&worker->scheduler, bytes_text(&worker->id), run, options.limits.timeout_ms, borrowed);
+    Recording recording = !options.record ? RECORDING_OFF
+                          : confirmed     ? RECORDING_CONFIRMED
+                                          : RECORDING_STREAMED;
+    scheduler_add(&worker->scheduler, bytes_text(&worker->id), run, options.limits.timeout_ms, recording,
+                  borrowed);
     return true;
 }
 
@@ -86,12 +93,17 @@ static bool handle_describe(Worker *worker, const Request *request)
     return true;
 }
 
+static bool read_call(Worker *worker, const Request *request, uint64_t *call)
+{
+    return require_id(worker) &&
+           read_count(request->message.call, cordon_string("call"), call, &worker->problem);
+}
+
 static bool pass_answer(Worker *worker, const Request *request,
                         bool (*answer)(cordon_run *, uint64_t, cordon_text), cordon_text json)
 {
     uint64_t call;
-    if (!require_id(worker) ||
-        !read_count(request->message.call, cordon_string("call"), &call, &worker->problem))
+    if (!read_call(worker, request, &call))
         return false;
     Job *job = addressed_job(worker);
     if (job)
@@ -111,6 +123,39 @@ static bool handle_reject(Worker *worker, const Request *request)
         return member_must_be(&worker->problem, cordon_string("error"), "an object or a string");
     return pass_answer(worker, request, cordon_reject,
                        is_present(error) ? error.text : cordon_string("\"The call failed\""));
+}
+
+static bool handle_stored(Worker *worker, const Request *request)
+{
+    (void)request;
+    Job *job = addressed_job(worker);
+    if (job)
+        scheduler_confirm(&worker->scheduler, job);
+    return require_id(worker);
+}
+
+static bool refuse_to_suspend(Worker *worker)
+{
+    bytes_add_format(&worker->problem, "The run %s can't be suspended: it was started without \"record\"",
+                     bytes_string(&worker->id));
+    return false;
+}
+
+static bool handle_defer(Worker *worker, const Request *request)
+{
+    uint64_t call;
+    if (!read_call(worker, request, &call))
+        return false;
+    Job *job = addressed_job(worker);
+    return !job || scheduler_defer(&worker->scheduler, job, call) || refuse_to_suspend(worker);
+}
+
+static bool handle_suspend(Worker *worker, const Request *request)
+{
+    (void)request;
+    Job *job = addressed_job(worker);
+    return require_id(worker) &&
+           (!job || scheduler_suspend(&worker->scheduler, job) || refuse_to_suspend(worker));
 }
 
 static bool handle_abort(Worker *worker, const Request *request)
@@ -161,13 +206,44 @@ static bool handle_alias(Worker *worker, const Request *request)
     return true;
 }
 
-static bool handle_drop(Worker *worker, const Request *request)
+/* One that is malformed is registered all the same, so that a run can't get the value that it replaces. */
+static bool handle_dataset(Worker *worker, const Request *request)
+{
+    cordon_text name, json = request->message.value.text;
+    if (!read_string(request->message.name, "name", &name, &worker->problem))
+        return false;
+    cordon_dataset *dataset = must_have(cordon_dataset_new(json.data ? json : cordon_string("null")));
+    registry_set(&worker->starter.datasets, name, dataset);
+    const cordon_error *error = cordon_dataset_error(dataset);
+    if (error) {
+        bytes_add_string(&worker->problem, "The dataset ");
+        add_name(&worker->problem, name);
+        bytes_add_string(&worker->problem, " is not valid JSON: ");
+        bytes_add_text(&worker->problem, error->message);
+    }
+    return !error;
+}
+
+static bool drop_named(Worker *worker, Registry *registry, cordon_json_token member, const char *what)
 {
     cordon_text name;
-    if (!read_string(request->message.module, "module", &name, &worker->problem))
+    if (!is_present(member))
+        return true;
+    if (!read_string(member, what, &name, &worker->problem))
         return false;
-    registry_drop(&worker->starter.modules, name);
+    registry_drop(registry, name);
     return true;
+}
+
+static bool handle_drop(Worker *worker, const Request *request)
+{
+    const Message *message = &request->message;
+    if (!is_present(message->module) && !is_present(message->dataset)) {
+        bytes_add_string(&worker->problem, "\"drop\" needs a \"module\" or a \"dataset\"");
+        return false;
+    }
+    return drop_named(worker, &worker->starter.modules, message->module, "module") &&
+           drop_named(worker, &worker->starter.datasets, message->dataset, "dataset");
 }
 
 static bool dispatch(Worker *worker, const Request *request)
@@ -176,9 +252,11 @@ static bool dispatch(Worker *worker, const Request *request)
         const char *type;
         bool (*handle)(Worker *worker, const Request *request);
     } handlers[] = {
-        { "start", handle_start }, { "resolve", handle_resolve }, { "reject", handle_reject },
-        { "abort", handle_abort }, { "kill", handle_kill },       { "module", handle_module },
-        { "alias", handle_alias }, { "drop", handle_drop },       { "describe", handle_describe },
+        { "start", handle_start },       { "resolve", handle_resolve }, { "reject", handle_reject },
+        { "stored", handle_stored },     { "defer", handle_defer },     { "suspend", handle_suspend },
+        { "dataset", handle_dataset },   { "abort", handle_abort },     { "kill", handle_kill },
+        { "module", handle_module },     { "alias", handle_alias },     { "drop", handle_drop },
+        { "describe", handle_describe },
     };
     for (size_t i = 0; i < COUNT_OF(handlers); i++)
         if (text_is(request->type, handlers[i].type))
@@ -204,9 +282,7 @@ static void report_problem(Worker *worker, const Request *request)
         send_done(&worker->output, bytes_text(&worker->id), &outcome);
         return;
     }
-    bytes_add_string(&worker->output.buffer, "{\"type\":\"error\",\"message\":");
-    bytes_add_quoted(&worker->output.buffer, bytes_text(&worker->problem));
-    bytes_add_string(&worker->output.buffer, "}\n");
+    send_error(&worker->output, bytes_text(&worker->problem));
 }
 
 /* An answer that is too long will never come again, so its call fails now and not at the deadline. */
@@ -250,12 +326,19 @@ static void release_module(void *module)
     cordon_module_free(module);
 }
 
+static void release_dataset(void *dataset)
+{
+    cordon_dataset_free(dataset);
+}
+
 void worker_init(Worker *worker, cordon_options defaults, uint64_t memory_budget, size_t line_limit)
 {
     *worker = (Worker){
         .input = { .line_limit = line_limit },
         .scheduler = { .input = &worker->input, .output = &worker->output, .budget = memory_budget },
-        .starter = { .defaults = defaults, .modules = { .release = release_module } },
+        .starter = { .defaults = defaults,
+                     .modules = { .release = release_module },
+                     .datasets = { .release = release_dataset } },
     };
 }
 

@@ -1,6 +1,7 @@
 #include "cli/worker/scheduler.h"
 
 #include "cli/outcome.h"
+#include "cli/worker/reply.h"
 
 #include <inttypes.h>
 #include <limits.h>
@@ -20,7 +21,10 @@ struct Job {
     JobQueue *queue; /* NULL while it waits */
     Job *previous, *next;
     uint64_t charged_bytes;
-    uint64_t calls_in_flight;
+    Recording recording;
+    bool unconfirmed; /* it stands still until the host has stored its last record */
+    bool unheard;     /* no confirmation will come, so it waits for none and sends no call */
+    bool suspending;
     bool aborted;
     bool evicted; /* killed to keep the budget */
     char id[];
@@ -105,44 +109,16 @@ static void withdraw(Scheduler *scheduler, Job *job)
 
 /* ---- Messages to the host ---- */
 
-static inline Bytes *begin_message(Output *output, const char *opening, cordon_text id)
+/* Stops after a record that the host must store first. The run keeps the later events. */
+static void send_events(Scheduler *scheduler, Job *job)
 {
-    bytes_add_string(&output->buffer, opening);
-    bytes_add_text(&output->buffer, id);
-    return &output->buffer;
-}
-
-void send_done(Output *output, cordon_text id, const cordon_outcome *outcome)
-{
-    Bytes *out = begin_message(output, "{\"type\":\"done\",\"id\":", id);
-    bytes_add_string(out, ",");
-    write_outcome_members(out, outcome);
-    bytes_add_string(out, "}\n");
-}
-
-static void send_event(Output *output, Job *job, const cordon_event *event)
-{
-    Bytes *out;
-    if (event->type == CORDON_EVENT_LOG) {
-        out = begin_message(output, "{\"type\":\"log\",\"id\":", job->entry.name);
-        bytes_add_string(out, ",");
-        write_log_members(out, event);
-    } else if (event->type == CORDON_EVENT_CALL) {
-        job->calls_in_flight++;
-        out = begin_message(output, "{\"type\":\"call\",\"id\":", job->entry.name);
-        bytes_add_string(out, ",\"call\":");
-        bytes_add_number(out, event->call);
-        bytes_add_string(out, ",\"name\":");
-        bytes_add_quoted(out, event->name);
-        bytes_add_string(out, ",\"args\":");
-        bytes_add_text(out, event->text);
-    } else {
-        job->calls_in_flight--;
-        out = begin_message(output, "{\"type\":\"cancel\",\"id\":", job->entry.name);
-        bytes_add_string(out, ",\"call\":");
-        bytes_add_number(out, event->call);
+    for (cordon_event event; !job->unconfirmed && cordon_next_event(job->run, &event);) {
+        if (event.type == CORDON_EVENT_CALL && (job->aborted || job->unheard))
+            continue;
+        send_event(scheduler->output, job->entry.name, &event);
+        job->unconfirmed =
+            event.type == CORDON_EVENT_RECORD && job->recording == RECORDING_CONFIRMED && !job->unheard;
     }
-    bytes_add_string(out, "}\n");
 }
 
 /* The engine saw a kill. The host is told the cause. */
@@ -170,7 +146,9 @@ static void job_free(void *record)
 static void finish(Scheduler *scheduler, Job *job)
 {
     const cordon_outcome *outcome = cordon_get_outcome(job->run);
-    if (job->evicted && !outcome->ok && outcome->error.kind == CORDON_ERROR_KILLED)
+    if (!outcome)
+        send_suspended(scheduler->output, job->entry.name);
+    else if (job->evicted && !outcome->ok && outcome->error.kind == CORDON_ERROR_KILLED)
         send_eviction(scheduler, job, *outcome);
     else
         send_done(scheduler->output, job->entry.name, outcome);
@@ -191,23 +169,31 @@ static uint64_t bytes_held_by(const Job *job)
 static void step(Scheduler *scheduler, Job *job)
 {
     withdraw(scheduler, job);
+    /* Only an ending steps a run whose record is unconfirmed. */
+    job->unheard |= job->unconfirmed || (scheduler->draining && job->recording == RECORDING_CONFIRMED);
+    job->unconfirmed = false;
     cordon_status status = cordon_step(job->run, SLICE_US);
-    for (cordon_event event; cordon_next_event(job->run, &event);)
-        send_event(scheduler->output, job, &event);
+    send_events(scheduler, job);
     scheduler_tick(scheduler);
-    if (status == CORDON_DONE) {
+
+    bool stranded = status == CORDON_WAITING && scheduler->draining && cordon_calls_in_flight(job->run);
+    if (status == CORDON_WAITING && job->recording && (job->suspending || stranded))
+        status = CORDON_SUSPENDED;
+    if (!job->unconfirmed && (status == CORDON_DONE || status == CORDON_SUSPENDED)) {
         finish(scheduler, job);
         return;
     }
     job->charged_bytes = job->evicted ? 0 : bytes_held_by(job);
     scheduler->running_bytes += job->charged_bytes;
 
-    if (status == CORDON_WAITING && scheduler->draining && job->calls_in_flight && !job->aborted) {
+    if (stranded && !job->aborted) {
         cordon_abort(job->run, cordon_string("The worker's input closed"));
         job->aborted = true;
         status = CORDON_PAUSED;
     }
-    if (status == CORDON_PAUSED) {
+    if (job->unconfirmed) {
+        set_due(scheduler, job, job->deadline_us);
+    } else if (status == CORDON_PAUSED) {
         enqueue(&scheduler->busy, job);
         set_due(scheduler, job, job->deadline_us);
     } else {
@@ -217,7 +203,7 @@ static void step(Scheduler *scheduler, Job *job)
 
 static void evict(Scheduler *scheduler, Job *job)
 {
-    job->evicted = true;
+    job->evicted = job->unheard = true;
     cordon_kill(job->run);
     step(scheduler, job);
 }
@@ -233,11 +219,28 @@ static Job *largest_running(const Scheduler *scheduler)
     return largest;
 }
 
+static void keep_budget(Scheduler *scheduler)
+{
+    while (scheduler->running_bytes + scheduler->held_bytes > scheduler->budget)
+        evict(scheduler, largest_running(scheduler));
+}
+
 static void step_within_budget(Scheduler *scheduler, Job *job)
 {
     step(scheduler, job);
-    while (scheduler->running_bytes + scheduler->held_bytes > scheduler->budget)
-        evict(scheduler, largest_running(scheduler));
+    keep_budget(scheduler);
+}
+
+/* After a message for the run. One that is busy keeps its place in the queue. */
+static void wake(Scheduler *scheduler, Job *job)
+{
+    if (!job->queue && !job->unconfirmed) {
+        step(scheduler, job);
+    } else if (job->queue != &scheduler->held) {
+        scheduler->running_bytes += bytes_held_by(job) - job->charged_bytes;
+        job->charged_bytes = bytes_held_by(job);
+    }
+    keep_budget(scheduler);
 }
 
 /* The last quarter of the budget is headroom: half for running ones to grow into, half for held ones. */
@@ -260,11 +263,15 @@ static void hold(Scheduler *scheduler, Job *job)
     set_due(scheduler, job, job->deadline_us);
 }
 
-void scheduler_add(Scheduler *scheduler, cordon_text id, cordon_run *run, uint64_t timeout_ms, Bytes borrowed)
+void scheduler_add(Scheduler *scheduler, cordon_text id, cordon_run *run, uint64_t timeout_ms,
+                   Recording recording, Bytes borrowed)
 {
     Job *job = must_have(malloc(sizeof *job + id.length));
-    *job =
-        (Job){ .run = run, .borrowed = borrowed, .due_us = UINT64_MAX, .heap_index = job_count(scheduler) };
+    *job = (Job){ .run = run,
+                  .recording = recording,
+                  .borrowed = borrowed,
+                  .due_us = UINT64_MAX,
+                  .heap_index = job_count(scheduler) };
     job->entry.name = (cordon_text){ memcpy(job->id, id.data, id.length), id.length };
     /* Read after the run's own start, so that this deadline is never the earlier of the two. */
     scheduler_tick(scheduler);
@@ -286,24 +293,48 @@ Job *scheduler_find(const Scheduler *scheduler, cordon_text id)
 void scheduler_answer(Scheduler *scheduler, Job *job, bool (*answer)(cordon_run *, uint64_t, cordon_text),
                       uint64_t call, cordon_text json)
 {
-    if (!answer(job->run, call, json))
+    if (answer(job->run, call, json))
+        wake(scheduler, job);
+}
+
+void scheduler_confirm(Scheduler *scheduler, Job *job)
+{
+    if (!job->unconfirmed)
         return;
-    job->calls_in_flight--;
-    /* A busy run keeps its place in the queue, unless the answer has made it large enough to matter. */
-    if (!job->queue || bytes_held_by(job) > job->charged_bytes + scheduler->budget / 64)
-        step_within_budget(scheduler, job);
+    job->unconfirmed = false;
+    send_events(scheduler, job);
+    wake(scheduler, job);
+}
+
+bool scheduler_defer(Scheduler *scheduler, Job *job, uint64_t call)
+{
+    bool records = job->recording != RECORDING_OFF;
+    if (cordon_defer(job->run, call))
+        wake(scheduler, job);
+    return records;
+}
+
+bool scheduler_suspend(Scheduler *scheduler, Job *job)
+{
+    if (job->recording == RECORDING_OFF)
+        return false;
+    job->suspending = true;
+    wake(scheduler, job);
+    return true;
 }
 
 void scheduler_abort(Scheduler *scheduler, Job *job, cordon_text reason)
 {
     cordon_abort(job->run, reason);
     job->aborted = true;
-    step_within_budget(scheduler, job);
+    if (!job->unconfirmed)
+        step_within_budget(scheduler, job);
 }
 
 void scheduler_kill(Scheduler *scheduler, Job *job)
 {
     cordon_kill(job->run);
+    job->unheard = true;
     step_within_budget(scheduler, job);
 }
 

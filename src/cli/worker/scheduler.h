@@ -12,6 +12,12 @@
 
 typedef struct Job Job;
 
+typedef enum Recording {
+    RECORDING_OFF,
+    RECORDING_STREAMED,
+    RECORDING_CONFIRMED, /* nothing follows a record until the host has said that it is stored */
+} Recording;
+
 typedef struct JobQueue {
     Job *first, *last;
 } JobQueue;
@@ -33,11 +39,15 @@ Job *scheduler_find(const Scheduler *scheduler, cordon_text id);
 
 /* Takes the run, and the input buffer that it borrows from, if any. */
 void scheduler_add(Scheduler *scheduler, cordon_text id, cordon_run *run, uint64_t timeout_ms,
-                   Bytes borrowed);
+                   Recording recording, Bytes borrowed);
 
 /* Each of these may end the job, or another one. `answer` is cordon_resolve or cordon_reject. */
 void scheduler_answer(Scheduler *scheduler, Job *job, bool (*answer)(cordon_run *, uint64_t, cordon_text),
                       uint64_t call, cordon_text json);
+void scheduler_confirm(Scheduler *scheduler, Job *job);
+/* These two give false if the run doesn't record. */
+bool scheduler_defer(Scheduler *scheduler, Job *job, uint64_t call);
+bool scheduler_suspend(Scheduler *scheduler, Job *job);
 void scheduler_abort(Scheduler *scheduler, Job *job, cordon_text reason);
 void scheduler_kill(Scheduler *scheduler, Job *job);
 
@@ -50,8 +60,6 @@ void scheduler_step_busy(Scheduler *scheduler);
 /* How long nothing needs a step, for poll(). */
 int scheduler_idle_ms(const Scheduler *scheduler);
 
-/* From now on, a run that waits on the host is aborted. */
+/* From now on, a run that waits on the host is aborted, or suspended if it records. */
 void scheduler_drain(Scheduler *scheduler);
 void scheduler_free(Scheduler *scheduler);
-
-void send_done(Output *output, cordon_text id, const cordon_outcome *outcome);

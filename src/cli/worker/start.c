@@ -1,6 +1,7 @@
 #include "cli/worker/start.h"
 
 #include "cli/settings.h"
+#include "cli/worker/base64.h"
 
 /* A walk over the array or object that is one member of the message. */
 typedef struct Walk {
@@ -79,19 +80,58 @@ static bool read_limits(cordon_json_token member, cordon_limits *limits, Bytes *
     return walk_close(&walk, problem);
 }
 
-static bool read_globals(Starter *starter, cordon_json_token member, cordon_options *options, Bytes *problem)
+static bool read_globals(Starter *starter, cordon_json_token member, Bytes *problem)
 {
     Walk walk;
     if (!walk_open(&walk, member, CORDON_JSON_OBJECT, "globals", problem))
         return false;
-    starter->globals.length = 0;
     while (walk_next(&walk)) {
         cordon_global global = { .name = walk.key, .json = walk.value.text };
         bytes_add(&starter->globals, &global, sizeof global);
     }
+    return walk_close(&walk, problem);
+}
+
+/* NULL, with the reason in `problem`, if there is none of that name. */
+static void *find_registered(const Registry *registry, const char *what, cordon_json_token name,
+                             Bytes *problem)
+{
+    cordon_text text = unquote_in_place(name);
+    void *item = registry_find(registry, text);
+    if (!item) {
+        bytes_add_format(problem, "No %s is registered as ", what);
+        add_name(problem, text);
+    }
+    return item;
+}
+
+static bool read_datasets(Starter *starter, cordon_json_token member, Bytes *problem)
+{
+    Walk walk;
+    if (!walk_open(&walk, member, CORDON_JSON_OBJECT, "datasets", problem))
+        return false;
+    while (walk_next(&walk)) {
+        if (walk.value.type != CORDON_JSON_STRING)
+            return member_must_be(problem, cordon_string("datasets"), "an object of registered names");
+        cordon_global global = { .name = walk.key,
+                                 .dataset =
+                                     find_registered(&starter->datasets, "dataset", walk.value, problem) };
+        if (!global.dataset)
+            return false;
+        bytes_add(&starter->globals, &global, sizeof global);
+    }
+    return walk_close(&walk, problem);
+}
+
+static bool read_inputs(Starter *starter, const Message *message, cordon_options *options, Bytes *problem)
+{
+    starter->globals.length = 0;
+    if ((is_present(message->globals) && !read_globals(starter, message->globals, problem)) ||
+        (is_present(message->datasets) && !read_datasets(starter, message->datasets, problem)))
+        return false;
     options->globals = BYTES_ITEMS(starter->globals, cordon_global);
     options->global_count = BYTES_COUNT(starter->globals, cordon_global);
-    return walk_close(&walk, problem);
+    return true;
 }
 
 /* Adds the parts, and the name that they make, to the starter's. `function` gets only their sizes. */
@@ -159,13 +199,9 @@ static bool read_modules(Starter *starter, cordon_json_token member, cordon_opti
     while (walk_next(&walk)) {
         if (walk.value.type != CORDON_JSON_STRING)
             return member_must_be(problem, cordon_string("modules"), "an array of strings");
-        cordon_text name = unquote_in_place(walk.value);
-        cordon_module *module = registry_find(&starter->modules, name);
-        if (!module) {
-            bytes_add_string(problem, "No module is registered as ");
-            add_name(problem, name);
+        cordon_module *module = find_registered(&starter->modules, "module", walk.value, problem);
+        if (!module)
             return false;
-        }
         bytes_add(&starter->chosen_modules, &module, sizeof(cordon_module *));
     }
     options->modules = BYTES_ITEMS(starter->chosen_modules, cordon_module *);
@@ -181,14 +217,26 @@ static bool read_choices(const Message *message, cordon_options *options, Bytes 
     if (is_present(result) &&
         (result.type != CORDON_JSON_STRING || !parse_result_mode(unquote_in_place(result), &options->result)))
         return member_must_be(problem, cordon_string("result"), "\"value\" or \"output\"");
-    if (message->bigIntegers.type == CORDON_JSON_FALSE)
-        options->big_integers = false;
-    else if (is_present(message->bigIntegers) && message->bigIntegers.type != CORDON_JSON_TRUE)
-        return member_must_be(problem, cordon_string("bigIntegers"), "true or false");
-    return (!is_present(message->timeZone) ||
+    return read_flag(message->bigIntegers, "bigIntegers", &options->big_integers, problem) &&
+           (!is_present(message->timeZone) ||
             read_string(message->timeZone, "timeZone", &options->time_zone, problem)) &&
            (!is_present(message->locale) ||
             read_string(message->locale, "locale", &options->locale, problem));
+}
+
+static bool read_seed(Starter *starter, cordon_json_token member, cordon_options *options, Bytes *problem)
+{
+    options->seed = starter->seed;
+    return (member.type == CORDON_JSON_STRING && parse_seed(unquote_in_place(member), starter->seed)) ||
+           member_must_be(problem, cordon_string("seed"), "a string of 1 to 64 hexadecimal digits");
+}
+
+static bool read_journal(cordon_json_token member, cordon_options *options, Bytes *problem)
+{
+    return read_string(member, "journal", &options->journal, problem) &&
+           (base64_decode_in_place(&options->journal) ||
+            member_must_be(problem, cordon_string("journal"),
+                           "base64: decode the records, join them, and encode that"));
 }
 
 bool starter_read(Starter *starter, const Message *message, cordon_options *options, Bytes *problem)
@@ -201,7 +249,10 @@ bool starter_read(Starter *starter, const Message *message, cordon_options *opti
     *options = starter->defaults;
     return read_choices(message, options, problem) &&
            (!is_present(message->limits) || read_limits(message->limits, &options->limits, problem)) &&
-           (!is_present(message->globals) || read_globals(starter, message->globals, options, problem)) &&
+           read_inputs(starter, message, options, problem) &&
+           read_flag(message->record, "record", &options->record, problem) &&
+           (!is_present(message->journal) || read_journal(message->journal, options, problem)) &&
+           (!is_present(message->seed) || read_seed(starter, message->seed, options, problem)) &&
            (!is_present(message->functions) ||
             read_functions(starter, message->functions, options, problem)) &&
            (!is_present(message->modules) || read_modules(starter, message->modules, options, problem));
@@ -210,6 +261,7 @@ bool starter_read(Starter *starter, const Message *message, cordon_options *opti
 void starter_free(Starter *starter)
 {
     registry_free(&starter->modules);
+    registry_free(&starter->datasets);
     bytes_free(&starter->globals);
     bytes_free(&starter->functions);
     bytes_free(&starter->parts);
