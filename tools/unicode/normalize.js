@@ -1,3 +1,4 @@
+import { normalizationRows } from "./newest.js";
 import { CODE_POINTS, array, codeUnits, database, eachInRange, hex, trie, unicode, writeTables } from "./table.js";
 
 // In the order of NormalForm.
@@ -10,12 +11,13 @@ export async function writeNormalize() {
   const decompositions = [0];
   const compositions = [];
 
-  for (const row of database("UnicodeData")) {
+  for (const row of await normalizationRows()) {
     const codePoint = hex(row.codepoint);
     traits[codePoint] = Number(row.canonicalCombiningClass);
     if (!row.characterDecompositionMapping) continue;
     const words = row.characterDecompositionMapping.split(" ");
     const compatibility = words[0].startsWith("<");
+    if (compatibility) traits[codePoint] |= (0x100 << QUICK_CHECKS.indexOf("NFKC_QC")) | (0x100 << QUICK_CHECKS.indexOf("NFKD_QC"));
     const parts = words.slice(Number(compatibility)).map(hex);
     const units = codeUnits(parts);
     offsets[codePoint] = decompositions.length;

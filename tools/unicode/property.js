@@ -1,3 +1,4 @@
+import { scriptAliases } from "./newest.js";
 import { array, database, unicode, writeTables } from "./table.js";
 
 // The properties that ECMAScript admits in \p{…}.
@@ -33,7 +34,7 @@ async function* properties() {
     const row = database("PropertyAliases").find(({ longName }) => longName === name) ?? { name };
     yield { kind: "BINARY", names: aliasesOf(row), bounds: await bounds(`Binary_Property/${name}`) };
   }
-  for (const row of valuesOf("sc").filter(({ longName }) => longName !== "Katakana_Or_Hiragana")) {
+  for (const row of scriptAliases().filter(({ longName }) => longName !== "Katakana_Or_Hiragana")) {
     yield { kind: "SCRIPT", names: aliasesOf(row), bounds: await bounds(`Script/${row.longName}`) };
     yield { kind: "SCRIPT_EXTENSIONS", names: aliasesOf(row), bounds: await bounds(`Script_Extensions/${row.longName}`) };
   }
