@@ -185,7 +185,7 @@ static void call_on_fiber(Fiber *fiber)
 
 #else
 
-#define IN_ASSEMBLY(name) __asm__("cordon_" #name) __attribute__((visibility("hidden")))
+#define IN_ASSEMBLY(name) __asm__("fiber_" #name) __attribute__((visibility("hidden")))
 
 void context_switch(Context *save, Context *load) IN_ASSEMBLY(context_switch);
 /* Saves the caller, calls `function(fiber)` with the stack just below `fiber`, then loads whichever context
@@ -194,11 +194,11 @@ void context_call(Fiber *fiber, Context *host, void (*function)(Fiber *)) IN_ASS
 
 /* clang-format off */
 #ifdef __APPLE__
-#define BEGIN(name) ".text\n.p2align 4\n.globl cordon_" #name "\n.private_extern cordon_" #name "\ncordon_" #name ":\n"
+#define BEGIN(name) ".text\n.p2align 4\n.globl fiber_" #name "\n.private_extern fiber_" #name "\nfiber_" #name ":\n"
 #define END ""
 #else
-#define BEGIN(name) ".pushsection .text\n.p2align 4\n.globl cordon_" #name "\n.hidden cordon_" #name "\n" \
-                    ".type cordon_" #name ", %function\ncordon_" #name ":\n"
+#define BEGIN(name) ".pushsection .text\n.p2align 4\n.globl fiber_" #name "\n.hidden fiber_" #name "\n" \
+                    ".type fiber_" #name ", %function\nfiber_" #name ":\n"
 #define END ".popsection\n"
 #endif
 
