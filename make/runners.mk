@@ -5,13 +5,16 @@ RUNNER_OBJECTS := $(addprefix $(BUILD)/src/cli/,bytes.o settings.o outcome.o run
 TEST262_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/test262/*.c))
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*_test.c))
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
+# See tests/stress/stress.h.
+STRESS_OBJECTS := $(addprefix $(BUILD)/tests/stress/,hooks.o heap_check.o)
+STRESS_LINK = $(LINK) -Wl,--wrap=vm_enter,--wrap=heap_allocate_slowly,--wrap=heap_collect
 CORES := $(shell getconf _NPROCESSORS_ONLN)
 
-$(BUILD)/script-tests: $(BUILD)/tests/runner/script_tests.o $(RUNNER_OBJECTS) $(LIBRARY_OBJECTS)
-	$(LINK)
+$(BUILD)/script-tests: $(BUILD)/tests/runner/script_tests.o $(RUNNER_OBJECTS) $(STRESS_OBJECTS) $(LIBRARY_OBJECTS)
+	$(STRESS_LINK)
 
-$(BUILD)/test262: $(TEST262_OBJECTS) $(RUNNER_OBJECTS) $(LIBRARY_OBJECTS)
-	$(LINK)
+$(BUILD)/test262: $(TEST262_OBJECTS) $(RUNNER_OBJECTS) $(STRESS_OBJECTS) $(LIBRARY_OBJECTS)
+	$(STRESS_LINK)
 
 $(UNIT_TESTS): %: %.o $(LIBRARY_OBJECTS)
 	$(LINK) -lcmocka
