@@ -18,7 +18,7 @@ static const char script[] =
     "const control = new AbortController(), cancelled = echo(control.signal).catch(String);"
     "echo().then(() => control.abort(), () => {});"
     "await new Promise((wake) => setTimeout(wake, 5));"
-    "setTimeout(() => echo(performance.now()), 50);"
+    "setTimeout(() => echo(performance.now()).catch(String), 50);"
     "setTimeout(() => console.log('late'), 1e6);"
     "return [settled, await cancelled];";
 
