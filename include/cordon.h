@@ -204,7 +204,9 @@ typedef enum cordon_event_type {
     /* Bytes of the journal. Store them for good before you act on a later event. */
     CORDON_EVENT_RECORD,
     /* A call that the journal shows as handed out and never answered, so it may or may not have taken effect.
-     * It has the members of CORDON_EVENT_CALL. Answer it, reject it, or make the call again. */
+     * It has the members of CORDON_EVENT_CALL. Answer it, reject it, or make the call again.
+     * These come before any other event, so a host that won't decide can free the run with nothing changed.
+     */
     CORDON_EVENT_UNKNOWN
 } cordon_event_type;
 
@@ -280,12 +282,14 @@ typedef enum cordon_journal_entry_type {
     CORDON_JOURNAL_REJECT,
     CORDON_JOURNAL_CANCEL,
     CORDON_JOURNAL_ABORT,
+    CORDON_JOURNAL_RESTORE, /* the entries after it were written by a restored run */
     CORDON_JOURNAL_END
 } cordon_journal_entry_type;
 
 typedef struct cordon_journal_entry {
     cordon_journal_entry_type type;
-    uint64_t time_us; /* since the run began, less the time that it spent stored; start: since 1970 */
+    uint64_t
+        time_us; /* since the run began, less the time that it spent stored; start, restore: since 1970 */
     uint64_t call;
     /* start: the run's id, which with "-" and a call's number makes the call's; call: the function's name;
      * resolve, reject: the JSON; abort: the reason */

@@ -72,6 +72,15 @@ void bytes_add_format(Bytes *bytes, const char *format, ...)
     bytes->length += length;
 }
 
+void bytes_add_excerpt(Bytes *bytes, cordon_text text, size_t limit)
+{
+    bool cut = text.length > limit;
+    while (cut && limit && (text.data[limit] & 0xC0) == 0x80)
+        limit--;
+    bytes_add(bytes, text.data, cut ? limit : text.length);
+    bytes_add_string(bytes, cut ? "..." : "");
+}
+
 void bytes_drop(Bytes *bytes, size_t count)
 {
     bytes->length -= count;

@@ -61,6 +61,8 @@ void bytes_add_number(Bytes *bytes, uint64_t number);
 /* Adds `text` as a JSON string. */
 void bytes_add_quoted(Bytes *bytes, cordon_text text);
 void bytes_add_format(Bytes *bytes, const char *format, ...) PRINTF_LIKE(2, 3);
+/* Adds at most `limit` bytes of whole characters, and "..." if that isn't all. */
+void bytes_add_excerpt(Bytes *bytes, cordon_text text, size_t limit);
 /* Removes the first `count` bytes. */
 void bytes_drop(Bytes *bytes, size_t count);
 /* The contents with a NUL after them, which `length` doesn't count. */

@@ -11,6 +11,7 @@ static const char usage[] =
     "  cordon run [FILE | - | -e CODE] [OPTIONS]   Run one script and print its result\n"
     "  cordon worker [OPTIONS]                     Serve many runs over JSON lines\n"
     "  cordon describe [OPTIONS]                   Tell a model what its scripts can use\n"
+    "  cordon journal FILE                         Show what a recorded run has done\n"
     "  cordon --version\n"
     "\n"
     "Give a command --help for its options.\n";
@@ -26,6 +27,8 @@ int main(int argc, char **argv)
         return run_main(argc - 1, argv + 1);
     if (text_is(command, "describe"))
         return describe_main(argc - 1, argv + 1);
+    if (text_is(command, "journal"))
+        return journal_main(argc - 1, argv + 1);
     if (text_is(command, "worker"))
         return worker_main(argc - 1, argv + 1);
     if (text_is(command, "--version") || text_is(command, "-V"))

@@ -3,4 +3,5 @@
 
 int run_main(int argc, char **argv);
 int describe_main(int argc, char **argv);
+int journal_main(int argc, char **argv);
 int worker_main(int argc, char **argv);

@@ -3,6 +3,7 @@
 
 #include "builtins/json/json.h"
 #include "sandbox/run.h"
+#include "web/abort.h"
 
 enum {
     LIST_BYTES = 600
@@ -213,24 +214,58 @@ static Call *call_new(Run *run, size_t function, Text arguments)
     return call;
 }
 
+/* A call that has not been handed out yet never will be. */
+static void cancel_call(Vm *vm, Value reason, Value data)
+{
+    Run *run = run_of(vm);
+    Call *call = as_internal(data);
+    if (!call->promise)
+        return;
+    bool in_flight = call->state == CALL_SENT;
+    if (in_flight && !is_replaying(run)) {
+        CallQueue *cancelled = &run->calls.cancelled;
+        *(cancelled->first ? &cancelled->last->next_cancelled : &cancelled->first) = call;
+        cancelled->last = call;
+    }
+    abandon(run, call, reason);
+    if (in_flight)
+        journal_note_cancel(run, call);
+}
+
+static bool set_signal_aside(Vm *vm, Object *object, void *signals)
+{
+    if (!is_abort_signal(object_value(object)))
+        return false;
+    list_push(vm, signals, object_value(object));
+    return true;
+}
+
 /* Gives the call's promise, or THROWN for a call that is refused. */
 static Value start_call(Run *run, size_t function, Args args)
 {
     Vm *vm = run->vm;
-    if (run->abort_reason != EMPTY)
+    if (is_aborted(run))
         return throw_value(vm, abort_error_new(run, current_site(vm)));
     Buffer json = { .meter = &vm->meter };
-    JsonWriteOptions options = { .root = "args" };
+    ValueList signals = { 0 };
+    JsonWriteOptions options = { .root = "args", .leave_out = set_signal_aside, .context = &signals };
     if (json_write(vm, &json, object_value(array_from_values(vm, args.values, args.count)), &options) ==
         ANSWER_THROWN)
         return THROWN;
     if (json.length == 0 || json.data[0] != '[')
         return throw_type_error(vm, "A toJSON() that arrays inherit has made the arguments no list");
+    for (uint32_t index = 0; index < signals.count; index++) {
+        if (abort_signal_reason(signals.values[index]) != EMPTY)
+            return throw_value(vm, abort_signal_reason(signals.values[index]));
+    }
     if (run->calls.made >= run->options.limits.max_calls)
         return throw_call_limit(run, function);
     if (run->phase == PHASE_OVERDUE)
         refuse_overdue_call(run, function);
-    return object_value(call_new(run, function, buffer_text(&json))->promise);
+    Call *call = call_new(run, function, buffer_text(&json));
+    for (uint32_t index = 0; index < signals.count; index++)
+        abort_signal_watch(vm, signals.values[index], cancel_call, internal_value(call));
+    return object_value(call->promise);
 }
 
 static Value call_host(Vm *vm, Args args)
@@ -296,16 +331,23 @@ static bool give_event(const Run *run, cordon_event *event, cordon_event_type ty
     return true;
 }
 
-bool calls_next_event(Run *run, cordon_event *event)
+/* The replayed calls lead the outbox. */
+bool calls_next_unknown(Run *run, cordon_event *event)
 {
-    Calls *calls = &run->calls;
-    while (calls->outbox.first) {
-        Call *call = take_call(&calls->outbox);
-        if (!call->replayed)
-            return give_event(run, event, CORDON_EVENT_CALL, call);
+    CallQueue *outbox = &run->calls.outbox;
+    while (outbox->first && outbox->first->replayed) {
+        Call *call = take_call(outbox);
         if (call->state == CALL_SENT && run->phase != PHASE_DONE)
             return give_event(run, event, CORDON_EVENT_UNKNOWN, call);
     }
+    return false;
+}
+
+bool calls_next_event(Run *run, cordon_event *event)
+{
+    Calls *calls = &run->calls;
+    if (calls->outbox.first)
+        return give_event(run, event, CORDON_EVENT_CALL, take_call(&calls->outbox));
     Call *call = calls->cancelled.first;
     if (!call)
         return false;

@@ -82,31 +82,45 @@ static int64_t now_us(const Run *run)
 
 /* ---- Recording ---- */
 
-void journal_append(Run *run, Entry entry)
+static void open_record(Journal *journal)
 {
-    Journal *journal = run->journal;
     Buffer *bytes = &journal->bytes;
     if (journal->taken > 0 && journal->taken == bytes->length) {
         bytes->length = journal->taken = journal->sealed = 0;
         if (bytes->capacity > LARGEST_KEPT_BUFFER)
             buffer_release(bytes);
     }
-    if (bytes->length == journal->sealed)
-        format_begin_record(bytes);
+    journal->record_start = bytes->length;
+    journal->record_is_open = true;
+    format_begin_record(bytes);
+    if (journal->restored_at)
+        format_append_entry(bytes, (Entry){ .tag = ENTRY_RESTORE, .time = journal->restored_at });
+    journal->restored_at = 0;
+}
+
+void journal_append(Run *run, Entry entry)
+{
+    Journal *journal = run->journal;
+    Buffer *bytes = &journal->bytes;
+    if (!journal->record_is_open)
+        open_record(journal);
     format_append_entry(bytes, entry);
-    if (bytes->length - journal->sealed > UINT32_MAX)
+    if (bytes->length - journal->record_start > UINT32_MAX)
         end_at_limit(run, CORDON_ERROR_MEMORY);
 }
 
 void journal_seal(Run *run)
 {
     Journal *journal = run->journal;
-    format_end_record(&journal->bytes, journal->sealed);
+    journal->last_sum = format_end_record(&journal->bytes, journal->record_start, journal->last_sum);
     journal->sealed = journal->bytes.length;
+    journal->record_is_open = false;
     run->logs.released = run->logs.written;
 }
 
-static void record_start(Run *run)
+/* The record stays open, so a script that doesn't even compile leaves no journal to refuse its mended
+ * version. */
+static void begin_recording(Run *run)
 {
     Journal *journal = run->journal;
     uint8_t id[RUN_ID_LENGTH / 2];
@@ -119,13 +133,11 @@ static void record_start(Run *run)
         return;
     clock_random_seed(run->vm, start.seed);
     format_begin_journal(&journal->bytes);
-    journal->sealed = journal->bytes.length;
     journal->recording = true;
     journal_append(run, (Entry){ .tag = ENTRY_START,
                                  .time = system_epoch_microseconds(),
                                  .hash = script_hash(run),
                                  .text = { (const char *)&start, sizeof start } });
-    journal_seal(run);
 }
 
 void journal_record_wait(Run *run, bool handing_out)
@@ -138,7 +150,7 @@ void journal_record_wait(Run *run, bool handing_out)
             journal_append(
                 run, (Entry){ ENTRY_CALL, call->number, now, call_hash(run, call), name_of(run, call) });
     }
-    if (journal->bytes.length == journal->sealed && run->logs.released == run->logs.written)
+    if (!journal->record_is_open && run->logs.released == run->logs.written)
         return;
     journal_append(run, (Entry){ .tag = ENTRY_WAIT, .time = now });
     journal_seal(run);
@@ -160,9 +172,11 @@ bool journal_next_event(Journal *journal, cordon_event *event)
 static bool read_next(Run *run)
 {
     Journal *journal = run->journal;
-    spend_fuel(run->vm, FUEL_PER_STEP);
-    if (format_read_entry(&run->vm->meter, &journal->reader, &journal->next))
-        return true;
+    while (format_read_entry(&run->vm->meter, &journal->reader, &journal->next)) {
+        spend_fuel(run->vm, FUEL_PER_STEP);
+        if (journal->next.tag != ENTRY_RESTORE)
+            return true;
+    }
     if (journal->reader.error)
         refuse(run, journal->reader.error);
     return false;
@@ -182,6 +196,8 @@ void journal_advance(Run *run)
     journal->replaying = false;
     journal->recording = run->options.record;
     journal->stored = journal->reader.length;
+    journal->last_sum = format_last_sum(&journal->reader);
+    journal->restored_at = system_epoch_microseconds();
     clock_resume(&run->clock, journal->last_time);
 }
 
@@ -210,7 +226,7 @@ void journal_open(Run *run)
     if (read_next(run))
         replay_start(run);
     else
-        record_start(run);
+        begin_recording(run);
 }
 
 void journal_replay_wait(Run *run)
@@ -244,8 +260,11 @@ void journal_note_cancel(Run *run, const Call *call)
 
 void journal_note_ending(Run *run, cordon_error_kind kind)
 {
-    if (!is_recording(run) && !is_replaying(run))
+    bool never_began = kind == CORDON_ERROR_INVALID || kind == CORDON_ERROR_SYNTAX;
+    if (never_began || (!is_recording(run) && !is_replaying(run)))
         return;
+    if (is_aborted(run))
+        kind = CORDON_ERROR_ABORTED;
     uint64_t hash =
         kind == CORDON_ERROR_NONE ? checksum(&run->vm->meter, 0, from_host(run->outcome.value)) : 0;
     if (is_recording(run)) {

@@ -4,6 +4,9 @@
 
 static const char signature[8] = { 'c', 'o', 'r', 'd', 'o', 'n', 'J', 1 };
 
+_Static_assert(CORDON_ERROR_RUNTIME == 2 && CORDON_ERROR_ABORTED == 10 && sizeof(JournalStart) == 72,
+               "stored journals hold these numbers");
+
 typedef struct RecordHeader {
     uint32_t length, check;
 } RecordHeader;
@@ -29,6 +32,7 @@ static const uint8_t members[] = {
     [ENTRY_ABORT] = HAS_TIME | HAS_TEXT,
     [ENTRY_CLOCK] = HAS_NUMBER | HAS_TIME,
     [ENTRY_EPOCH] = HAS_TIME,
+    [ENTRY_RESTORE] = HAS_TIME,
     [ENTRY_END] = HAS_NUMBER | HAS_TIME | HAS_HASH,
 };
 
@@ -73,13 +77,14 @@ void format_append_entry(Buffer *out, Entry entry)
     }
 }
 
-void format_end_record(Buffer *out, size_t start)
+uint64_t format_end_record(Buffer *out, size_t start, uint64_t previous_sum)
 {
     size_t length = out->length - start - sizeof(RecordHeader);
     RecordHeader header = { (uint32_t)length, length_check((uint32_t)length) };
     memcpy(out->data + start, &header, sizeof header);
-    uint64_t sum = checksum(out->meter, 0, (Text){ out->data + start + sizeof header, length });
+    uint64_t sum = checksum(out->meter, previous_sum, (Text){ out->data + start + sizeof header, length });
     buffer_append(out, &sum, sizeof sum);
+    return sum;
 }
 
 /* ---- Reading. Within a record, `private_offset` is short of `length` by more than the checksum. ---- */
@@ -101,6 +106,14 @@ static bool check_signature(cordon_journal_reader *reader)
     return journal.length >= sizeof signature;
 }
 
+uint64_t format_last_sum(const cordon_journal_reader *reader)
+{
+    uint64_t sum = 0;
+    if (reader->length)
+        memcpy(&sum, reader->journal.data + reader->length - CHECKSUM_SIZE, sizeof sum);
+    return sum;
+}
+
 static bool open_record(Meter *meter, cordon_journal_reader *reader)
 {
     cordon_text journal = reader->journal;
@@ -118,7 +131,7 @@ static bool open_record(Meter *meter, cordon_journal_reader *reader)
         return false;
     uint64_t sum;
     memcpy(&sum, journal.data + start + header.length, sizeof sum);
-    if (sum != checksum(meter, 0, (Text){ journal.data + start, header.length }))
+    if (sum != checksum(meter, format_last_sum(reader), (Text){ journal.data + start, header.length }))
         return fail(reader, "The journal is damaged: a record fails its checksum");
     reader->private_offset = start;
     reader->length = start + header.length + CHECKSUM_SIZE;
@@ -194,7 +207,7 @@ static bool find_public_type(EntryTag tag, cordon_journal_entry_type *type)
         [CORDON_JOURNAL_START] = ENTRY_START,     [CORDON_JOURNAL_CALL] = ENTRY_CALL,
         [CORDON_JOURNAL_RESOLVE] = ENTRY_RESOLVE, [CORDON_JOURNAL_REJECT] = ENTRY_REJECT,
         [CORDON_JOURNAL_CANCEL] = ENTRY_CANCEL,   [CORDON_JOURNAL_ABORT] = ENTRY_ABORT,
-        [CORDON_JOURNAL_END] = ENTRY_END,
+        [CORDON_JOURNAL_RESTORE] = ENTRY_RESTORE, [CORDON_JOURNAL_END] = ENTRY_END,
     };
     for (size_t index = 0; index < COUNT_OF(tags); index++) {
         *type = (cordon_journal_entry_type)index;

@@ -5,7 +5,7 @@
 #include "cordon.h"
 
 enum {
-    SEED_SIZE = 32,
+    SEED_SIZE = CORDON_SEED_SIZE,
     RUN_ID_LENGTH = 32,
 };
 
@@ -23,7 +23,8 @@ typedef enum EntryTag {
     ENTRY_OVERDUE_TIMER = 10,
     ENTRY_CLOCK = 11,
     ENTRY_EPOCH = 12,
-    ENTRY_END = 13,
+    ENTRY_RESTORE = 13,
+    ENTRY_END = 14,
 } EntryTag;
 
 /* Each tag has only some of the members. */
@@ -45,8 +46,12 @@ typedef struct JournalStart {
 void format_begin_journal(Buffer *out);
 void format_begin_record(Buffer *out);
 void format_append_entry(Buffer *out, Entry entry);
-/* `start` is the buffer's length when the record was begun. */
-void format_end_record(Buffer *out, size_t start);
+/* `start` is the buffer's length when the record was begun. Takes the checksum of the record before, or 0,
+ * and gives this one's. */
+uint64_t format_end_record(Buffer *out, size_t start, uint64_t previous_sum);
+
+/* The checksum of the last record that the reader has reached, or 0. */
+uint64_t format_last_sum(const cordon_journal_reader *reader);
 
 /* False at the end, or with the reader's `error` set. `meter` may be NULL. */
 CHECKED bool format_read_entry(Meter *meter, cordon_journal_reader *reader, Entry *entry);

@@ -59,25 +59,26 @@ static Turn recorded_turn(Run *run)
     case ENTRY_OVERDUE_TIMER:
         return TURN_OVERDUE_TIMER;
     case ENTRY_END:
-        return run->phase == PHASE_RUNNING && !run->abort_requested ? TURN_DEADLOCK : TURN_FINISH;
+        return run->phase == PHASE_RUNNING && !is_aborted(run) ? TURN_DEADLOCK : TURN_FINISH;
     default:
         journal_diverge(run, "the script reads the clock or cancels a call at other points");
     }
 }
 
-static Turn choose_turn(const Run *run)
+static Turn choose_turn(Run *run)
 {
     if (run->abort_requested)
         return run->inbox ? TURN_MESSAGE : TURN_FINISH;
     if (!has_work_left(run))
         return TURN_FINISH;
     int64_t now = clock_real(&run->clock), due = next_due(run);
+    bool has_unsent = calls_next_unsent(&run->calls) != NULL;
     if (now >= run->clock.deadline)
         return turn_at_deadline(run);
     if (run->inbox && run->inbox->arrived <= due)
         return TURN_MESSAGE;
     /* Calls go out before a timer fires, or a script that polls with timers would keep them in for ever. */
-    if (run->calls.unsent.first && now >= run->calls.hold_until)
+    if (has_unsent && now >= run->calls.hold_until)
         return TURN_WAIT;
     if (due <= now)
         return TURN_TIMER;
@@ -192,7 +193,7 @@ _Noreturn static void end_in_deadlock(Run *run)
 
 static void finish(Run *run)
 {
-    if (run->abort_requested) {
+    if (is_aborted(run)) {
         journal_note_ending(run, CORDON_ERROR_ABORTED);
         end_at_limit(run, CORDON_ERROR_ABORTED);
     }

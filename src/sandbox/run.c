@@ -130,6 +130,14 @@ static VmStatus execute(Run *run, int64_t now)
     return ends_at_once(run, now) ? VM_STOPPED : vm_enter(run->vm, loop_enter);
 }
 
+static cordon_status waiting_status(const Run *run)
+{
+    if (run->inbox) /* it came while the run was paused on its way to waiting */
+        return CORDON_PAUSED;
+    return run->calls.deferred && run->calls.deferred == run->calls.in_flight ? CORDON_SUSPENDED
+                                                                              : CORDON_WAITING;
+}
+
 cordon_status cordon_step(cordon_run *run, uint64_t slice_us)
 {
     if (run->phase == PHASE_DONE)
@@ -146,8 +154,7 @@ cordon_status cordon_step(cordon_run *run, uint64_t slice_us)
     if (status == VM_PAUSED || status == VM_NO_FIBER)
         return CORDON_PAUSED;
     if (status == VM_RETURNED && !run->outcome.ok)
-        return run->calls.deferred && run->calls.deferred == run->calls.in_flight ? CORDON_SUSPENDED
-                                                                                  : CORDON_WAITING;
+        return waiting_status(run);
     if (run->vm->stopped == STOP_MEMORY)
         run->limit = CORDON_ERROR_MEMORY;
     ending_complete(run, now);
@@ -166,8 +173,9 @@ bool cordon_next_event(cordon_run *run, cordon_event *event)
 {
     if (is_replaying(run))
         return false;
-    return (run->journal && journal_next_event(run->journal, event)) || logs_next(&run->logs, event) ||
-           calls_next_event(run, event);
+    if (run->journal && (calls_next_unknown(run, event) || journal_next_event(run->journal, event)))
+        return true;
+    return logs_next(&run->logs, event) || calls_next_event(run, event);
 }
 
 /* ---- Messages ---- */

@@ -115,8 +115,11 @@ typedef struct Journal {
     uint64_t repeats;  /* readings of the clock since the last that moved it */
     char run_id[RUN_ID_LENGTH];
     Buffer bytes;
-    size_t taken, sealed; /* offsets in `bytes` */
-    uint64_t stored;      /* the length of all that the host has been given */
+    size_t taken, sealed, record_start; /* offsets in `bytes` */
+    bool record_is_open;
+    uint64_t last_sum;
+    int64_t restored_at; /* a date that the next record notes, or 0 */
+    uint64_t stored;     /* the length of all that the host has been given */
 } Journal;
 
 typedef struct cordon_run {
@@ -166,6 +169,12 @@ static inline Text from_host(cordon_text text)
 static inline cordon_text for_host(Text text)
 {
     return (cordon_text){ text.data, text.length };
+}
+
+/* Whether the script has been told. */
+static inline bool is_aborted(const Run *run)
+{
+    return run->abort_reason != EMPTY;
 }
 
 static inline bool is_replaying(const Run *run)
@@ -239,6 +248,7 @@ void calls_send_next(Run *run);
 void calls_hand_out(Run *run);
 void calls_answer(Run *run, Call *call, MessageType type, Text json);
 void calls_abort(Run *run, Text reason);
+bool calls_next_unknown(Run *run, cordon_event *event);
 bool calls_next_event(Run *run, cordon_event *event);
 /* Turns the table into the outcome's `pending`. */
 void calls_close(Run *run);

@@ -20,11 +20,14 @@ enum {
     MAX_DIAGNOSTIC_BYTES = 8 * 1024
 };
 
+static const char id_prefix[] = "CORDON_CALL_ID=";
+
 struct Command {
     Command *next;
     uint64_t call;
     const char *shell_text;
     Bytes name;
+    Bytes id_setting;          /* for its environment; empty if the call has no id */
     pid_t process;             /* also its process group; 0 if there is none to end */
     int pipes[STREAM_COUNT];   /* our ends, by the child's descriptor; -1 once closed */
     Bytes bytes[STREAM_COUNT]; /* its arguments, its output, and the end of its diagnostics */
@@ -48,10 +51,24 @@ static void command_free(Command *command)
         bytes_free(&command->bytes[stream]);
     }
     bytes_free(&command->name);
+    bytes_free(&command->id_setting);
     free(command);
 }
 
 /* ---- Starting ---- */
+
+/* Ours, but that the id is this call's or absent: a command that is itself `cordon run` must not lend its own
+ * id to all of its calls. */
+static Bytes environment_for(Command *command)
+{
+    Bytes settings = { 0 };
+    for (char **setting = environ; *setting; setting++)
+        if (!text_starts_with(cordon_string(*setting), cordon_string(id_prefix)))
+            bytes_add(&settings, setting, sizeof(char *));
+    char *last[] = { command->id_setting.length ? bytes_string(&command->id_setting) : NULL, NULL };
+    bytes_add(&settings, last, sizeof last);
+    return settings;
+}
 
 /* In a group of its own, so that ending it also ends what the shell started. Returns an error number. */
 static int spawn_shell(Command *command, const int child_ends[STREAM_COUNT])
@@ -70,7 +87,10 @@ static int spawn_shell(Command *command, const int child_ends[STREAM_COUNT])
 
     char *arguments[] = { "sh", "-c", (char *)command->shell_text, NULL };
     pid_t process;
-    int error = posix_spawn(&process, "/bin/sh", &actions, &attributes, arguments, environ);
+    Bytes environment = environment_for(command);
+    int error =
+        posix_spawn(&process, "/bin/sh", &actions, &attributes, arguments, BYTES_ITEMS(environment, char *));
+    bytes_free(&environment);
     command->process = error ? 0 : process;
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
@@ -264,6 +284,8 @@ void commands_add(Commands *commands, const char *shell_text, const cordon_event
     Command *command = must_have(malloc(sizeof *command));
     *command = (Command){ .call = call->call, .shell_text = shell_text, .pipes = { -1, -1, -1 } };
     bytes_add_text(&command->name, call->name);
+    if (call->id.length)
+        bytes_add_format(&command->id_setting, "%s%.*s", id_prefix, (int)call->id.length, call->id.data);
     bytes_add_text(&command->bytes[STDIN_FILENO], call->text);
     bytes_add_string(&command->bytes[STDIN_FILENO], "\n");
     *(commands->queued ? &commands->last_queued->next : &commands->queued) = command;

@@ -212,6 +212,11 @@ void display_diagnostics(Display *display, cordon_text text)
     print(&display->errors, text);
 }
 
+void display_text(Display *display, cordon_text text)
+{
+    print(&display->output, text);
+}
+
 static void print_done_object(Display *display, const cordon_outcome *outcome)
 {
     Bytes done = { 0 };

@@ -23,6 +23,8 @@ Display display_open(bool json);
 void display_log(Display *display, const cordon_event *log);
 /* Passes on what a host function's command wrote to its standard error. */
 void display_diagnostics(Display *display, cordon_text text);
+/* Adds text to the standard output. */
+void display_text(Display *display, cordon_text text);
 /* `source` is what to call the script in an error's position. */
 void display_outcome(Display *display, const cordon_outcome *outcome, const char *source);
 /* Writes all that is waiting. Exits if the result can't be written. */

@@ -10,6 +10,12 @@ enum {
     MAX_FILE_BYTES = 1 << 30
 };
 
+/* Reads into the empty `contents`. Unlike the others, it returns NULL, or why it stopped short. */
+const char *read_to_end(int descriptor, Bytes *contents);
+
+/* Reads any bytes into the empty `contents`. */
+bool read_file(const char *path, Bytes *contents, Bytes *problem);
+
 /* Reads UTF-8 text into the empty `contents`, without its byte-order mark. */
 bool read_text_file(const char *path, Bytes *contents, Bytes *problem);
 

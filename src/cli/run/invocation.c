@@ -57,6 +57,10 @@ static const Flag flags[] = {
     { "result", 0, "RULE", flag_result, FIELD(options.result), "value, or output for the variable of that name" },
     { "time-zone", 0, "ZONE", flag_text, FIELD(options.time_zone), "An IANA time zone (UTC)" },
     { "locale", 0, "TAG", flag_text, FIELD(options.locale), "A BCP 47 locale (en-US)" },
+    { "seed", 0, "HEX", flag_text, FIELD(seed_digits), "Makes the script's random numbers repeatable" },
+    { "journal", 0, "FILE", flag_text, FIELD(journal), "Record the run in FILE, or continue the run that it holds" },
+    { "retry-pending", 0, NULL, flag_set, FIELD(retry_pending), "Repeat the journal's calls that have no answer" },
+    { "reject-pending", 0, NULL, flag_set, FIELD(reject_pending), "Fail those calls in the script instead" },
     { "json", 0, NULL, flag_set, FIELD(json), "Print one object with the result or error, logs and stats" },
 };
 /* clang-format on */
@@ -89,6 +93,11 @@ Invocation invocation_parse(int argc, char **argv, const char *usage, bool needs
         fatal(EXIT_USAGE, "--language takes typescript or javascript, not \"%s\"", invocation.language.data);
     if (invocation.concurrency == 0)
         fatal(EXIT_USAGE, "--concurrency must be at least 1");
+    if (invocation.seed_digits.data && !parse_seed(invocation.seed_digits, invocation.seed))
+        fatal(EXIT_USAGE, "--seed takes 1 to 64 hexadecimal digits, not \"%s\"", invocation.seed_digits.data);
+    if (invocation.retry_pending + invocation.reject_pending > (invocation.journal.data != NULL))
+        fatal(EXIT_USAGE,
+              "give at most one of --retry-pending and --reject-pending, and only with --journal");
     return invocation;
 }
 
@@ -144,6 +153,7 @@ bool invocation_load(Invocation *invocation, Bytes *problem)
     options->module_count = BYTES_COUNT(loaded->modules, cordon_module *);
     options->functions = BYTES_ITEMS(loaded->functions, cordon_function);
     options->function_count = BYTES_COUNT(loaded->functions, cordon_function);
+    options->seed = invocation->seed_digits.data ? invocation->seed : NULL;
     options->borrow = true;
     return true;
 }

@@ -23,6 +23,10 @@ typedef struct Invocation {
     cordon_text language;
     Bytes globals, modules, functions; /* of Binding */
     uint64_t concurrency;
+    cordon_text seed_digits;
+    uint8_t seed[CORDON_SEED_SIZE];
+    cordon_text journal; /* a path, with its NUL */
+    bool retry_pending, reject_pending;
     bool json;
     Loaded loaded;
 } Invocation;

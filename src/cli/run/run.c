@@ -2,15 +2,17 @@
 #include "cli/outcome.h"
 #include "cli/run/commands.h"
 #include "cli/run/invocation.h"
+#include "cli/run/journal_file.h"
 #include "cli/run/signals.h"
 #include "cli/subcommands.h"
 
 #include <limits.h>
 #include <stdlib.h>
 
-/* How long a busy script can keep logs, commands and signals waiting. */
 enum {
-    SLICE_US = 5000
+    /* How long a busy script can keep logs, commands and signals waiting. */
+    SLICE_US = 5000,
+    SHOWN_ARGUMENT_BYTES = 200,
 };
 
 static const char usage[] =
@@ -20,17 +22,63 @@ static const char usage[] =
     "A .js, .mjs or .cjs file is JavaScript, and anything else is TypeScript. \"-\" is standard input.\n"
     "Exit status: 0 success, 1 the run failed, 2 wrong usage.\n";
 
-static void handle_events(const Invocation *invocation, Commands *commands)
+typedef struct Session {
+    Invocation invocation;
+    Display display;
+    JournalFile journal;
+    Commands commands;
+    Bytes problem; /* why the command itself gives up */
+} Session;
+
+static void start_command(Session *session, const cordon_event *call)
 {
-    for (cordon_event event; cordon_next_event(commands->run, &event);) {
-        if (event.type == CORDON_EVENT_LOG)
-            display_log(commands->display, &event);
+    const Binding *functions = BYTES_ITEMS(session->invocation.functions, Binding);
+    commands_add(&session->commands, functions[call->function].value, call);
+}
+
+static void describe_unknown_call(Bytes *problem, const cordon_event *call)
+{
+    if (problem->length == 0)
+        bytes_add_string(problem,
+                         "The journal has calls that were started and never answered, so they may or may not "
+                         "have taken effect.\n"
+                         "Continue with --retry-pending to repeat them, or --reject-pending to fail them.");
+    bytes_add_format(problem, "\n  %.*s  %.*s ", (int)call->id.length, call->id.data, (int)call->name.length,
+                     call->name.data);
+    bytes_add_excerpt(problem, call->text, SHOWN_ARGUMENT_BYTES);
+}
+
+static void handle_unknown_call(Session *session, const cordon_event *call)
+{
+    static const char error[] = "{\"message\":\"The run was interrupted during this call, so its outcome is "
+                                "unknown\",\"code\":\"OUTCOME_UNKNOWN\"}";
+    if (session->invocation.retry_pending)
+        start_command(session, call);
+    else if (session->invocation.reject_pending)
+        cordon_reject(session->commands.run, call->call, cordon_string(error));
+    else
+        describe_unknown_call(&session->problem, call);
+}
+
+/* False if the run can't go on. */
+static bool handle_events(Session *session)
+{
+    for (cordon_event event; cordon_next_event(session->commands.run, &event);) {
+        if (event.type == CORDON_EVENT_UNKNOWN)
+            handle_unknown_call(session, &event);
+        else if (session->problem.length)
+            break;
+        else if (event.type == CORDON_EVENT_RECORD)
+            journal_file_store(&session->journal, &event, &session->problem);
+        else if (event.type == CORDON_EVENT_LOG)
+            display_log(&session->display, &event);
         else if (event.type == CORDON_EVENT_CALL)
-            commands_add(commands, BYTES_ITEMS(invocation->functions, Binding)[event.function].value, &event);
+            start_command(session, &event);
         else
-            commands_cancel(commands, event.call);
+            commands_cancel(&session->commands, event.call);
     }
-    display_flush(commands->display);
+    display_flush(&session->display);
+    return session->problem.length == 0;
 }
 
 static int wait_ms(const cordon_run *run)
@@ -39,64 +87,77 @@ static int wait_ms(const cordon_run *run)
     return wait_us / 1000 < INT_MAX ? (int)((wait_us + 999) / 1000) : INT_MAX;
 }
 
-static void drive(const Invocation *invocation, cordon_run *run, Display *display)
+/* False if the command gave up before the run had ended. */
+static bool drive(Session *session, cordon_run *run)
 {
-    Commands commands = { .run = run,
-                          .display = display,
-                          .concurrency = invocation->concurrency,
-                          .output_limit = invocation->options.limits.memory_bytes };
+    Commands *commands = &session->commands;
+    *commands = (Commands){ .run = run,
+                            .display = &session->display,
+                            .concurrency = session->invocation.concurrency,
+                            .output_limit = session->invocation.options.limits.memory_bytes };
     signals_watch();
     for (bool aborted = false;;) {
         cordon_status status = cordon_step(run, SLICE_US);
-        handle_events(invocation, &commands);
-        if (status == CORDON_DONE)
+        if (!handle_events(session) || status == CORDON_DONE)
             break;
         StopRequest request = stop_request();
         if (request == STOP_KILL) {
             cordon_kill(run);
         } else if (request == STOP_ABORT && !aborted) {
             cordon_abort(run, cordon_string("interrupted"));
-            commands_cancel_all(&commands);
+            commands_cancel_all(commands);
             aborted = true;
         } else {
-            commands_wait(&commands, status == CORDON_PAUSED ? 0 : wait_ms(run));
+            commands_wait(commands, status == CORDON_PAUSED ? 0 : wait_ms(run));
         }
     }
-    commands_cancel_all(&commands);
+    commands_cancel_all(commands);
+    return session->problem.length == 0;
 }
 
-static int refuse(Display *display, const Bytes *problem)
+static int refuse(Session *session)
 {
-    cordon_outcome outcome = failed_outcome(CORDON_ERROR_INVALID, bytes_text(problem));
-    display_outcome(display, &outcome, "");
+    cordon_outcome outcome = failed_outcome(CORDON_ERROR_INVALID, bytes_text(&session->problem));
+    display_outcome(&session->display, &outcome, "");
     return EXIT_USAGE;
 }
 
-static int execute(const Invocation *invocation, Display *display, Bytes *problem)
+static int report(Session *session, const cordon_outcome *outcome)
 {
-    cordon_run *run = must_have(cordon_start(&invocation->options));
-    drive(invocation, run, display);
-    const cordon_outcome *outcome = cordon_get_outcome(run);
+    const Invocation *invocation = &session->invocation;
     bool invalid = !outcome->ok && outcome->error.kind == CORDON_ERROR_INVALID;
-    int status = outcome->ok ? EXIT_SUCCESS : invalid ? EXIT_USAGE : EXIT_FAILURE;
-    if (invalid && !invocation_check_globals(invocation, problem))
-        refuse(display, problem);
-    else
-        display_outcome(display, outcome,
-                        invocation->path && strcmp(invocation->path, "-") != 0 ? invocation->path : "script");
+    if (invalid && !invocation_check_globals(invocation, &session->problem))
+        return refuse(session);
+    bool has_file = invocation->path && strcmp(invocation->path, "-") != 0;
+    display_outcome(&session->display, outcome, has_file ? invocation->path : "script");
+    return outcome->ok ? EXIT_SUCCESS : invalid ? EXIT_USAGE : EXIT_FAILURE;
+}
+
+static int execute(Session *session)
+{
+    Invocation *invocation = &session->invocation;
+    if (!invocation_load(invocation, &session->problem))
+        return refuse(session);
+    if (invocation->journal.data) {
+        if (!journal_file_open(&session->journal, invocation->journal.data, &session->problem))
+            return refuse(session);
+        invocation->options.record = true;
+        invocation->options.journal = bytes_text(&session->journal.contents);
+    }
+    cordon_run *run = must_have(cordon_start(&invocation->options));
+    int status = drive(session, run) ? report(session, cordon_get_outcome(run)) : refuse(session);
     cordon_free(run);
     return status;
 }
 
 int run_main(int argc, char **argv)
 {
-    Invocation invocation = invocation_parse(argc, argv, usage, true);
-    Display display = display_open(invocation.json);
-    Bytes problem = { 0 };
-    bool loaded = invocation_load(&invocation, &problem);
-    int status = loaded ? execute(&invocation, &display, &problem) : refuse(&display, &problem);
-    display_close(&display);
-    bytes_free(&problem);
-    invocation_free(&invocation);
+    Session session = { .invocation = invocation_parse(argc, argv, usage, true) };
+    session.display = display_open(session.invocation.json);
+    int status = execute(&session);
+    display_close(&session.display);
+    journal_file_close(&session.journal);
+    bytes_free(&session.problem);
+    invocation_free(&session.invocation);
     return status;
 }

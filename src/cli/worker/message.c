@@ -44,8 +44,9 @@ void add_name(Bytes *problem, cordon_text name)
     enum {
         MAX_SHOWN = 100
     };
-    bool cut = name.length > MAX_SHOWN;
-    bytes_add_format(problem, "\"%.*s%s\"", cut ? MAX_SHOWN : (int)name.length, name.data, cut ? "..." : "");
+    bytes_add_string(problem, "\"");
+    bytes_add_excerpt(problem, name, MAX_SHOWN);
+    bytes_add_string(problem, "\"");
 }
 
 bool member_must_be(Bytes *problem, cordon_text name, const char *wanted)
