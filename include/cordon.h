@@ -150,6 +150,9 @@ typedef struct cordon_options {
     cordon_text time_zone; /* an IANA name; UTC if absent */
     cordon_text locale;    /* a BCP 47 tag; en-US if absent */
     bool big_integers;     /* true: an incoming integer beyond ±(2^53 − 1) becomes a BigInt */
+    /* True: an outgoing Number beyond that range always has an exponent, so that long digits mean a BigInt.
+     */
+    bool mark_doubles;
     /* False: cordon_start() copies all that it needs. True: the host keeps the code, the globals' JSON and
      * the journal unchanged until it frees the run, which saves copying a large input. */
     bool borrow;

@@ -40,7 +40,7 @@ static uint64_t script_hash(Run *run)
 {
     const cordon_options *options = &run->options;
     const char choices[] = { options->language == CORDON_JAVASCRIPT, options->result == CORDON_RESULT_OUTPUT,
-                             options->big_integers };
+                             options->big_integers, options->mark_doubles };
     const Text parts[] = { from_host(options->code),
                            { choices, sizeof choices },
                            from_host(options->time_zone),

@@ -55,7 +55,7 @@ test("a line that can't be used gets an error, and the worker goes on", () => {
     ['{"type":"resolve","id":"a","call":"1"}', /"call" must be a number/],
     ['{"type":"reject","id":"a","call":1,"error":5}', /"error" must be/],
     ['{"type":"module","name":"m"}', /"source" must be a string/],
-    ['{"type":"drop"}', /must be/],
+    ['{"type":"drop"}', /needs a "module"/],
   ];
   const ignored = '{"type":"resolve","id":"gone","call":1}\n{"type":"abort","id":"gone"}\n{"type":"kill","id":"gone"}\n';
   const messages = converse(wrong.map(([line]) => `${line}\n`).join("") + ignored + startLine("last", { code: "1" }));
@@ -202,27 +202,28 @@ test("when the output closes, the worker exits, busy or idle", async (t) => {
 
 test("a host that stops reading stops the worker, and loses nothing", async (t) => {
   const worker = new Worker(t);
+  const text = "x".repeat(50_000);
   await worker.expect({ type: "ready" });
   worker.child.stdout.pause();
-  const runs = Array.from({ length: 120 }, () => worker.run({ code: "'x'.repeat(1e6)" }));
+  const runs = Array.from({ length: 2400 }, () => worker.run({ code: "text", globals: { text } }));
   await sleep(1000);
   assert(worker.status("VmHWM") < 64 << 10, `${worker.status("VmHWM")} kB`);
   worker.child.stdout.resume();
-  for (const { value } of await Promise.all(runs)) assert.equal(value.length, 1e6);
+  for (const { value } of await Promise.all(runs)) assert(value === text);
 });
 
 test("past the budget the largest run ends, and near it new ones wait with their deadlines running", async (t) => {
   const worker = new Worker(t, "--memory-budget", "40M");
   const holding = (id, mebibytes) =>
     worker.run({ ...ASK, id, code: `const held = new Uint8Array(${mebibytes << 20}).fill(1); await ask(); held[0]` });
-  const large = holding("large", 24);
+  const large = holding("large", 23);
   await worker.expect({ type: "call", id: "large" });
-  const small = holding("small", 16);
+  const small = holding("small", 17);
   const { error, pending } = await large;
   assert.deepEqual([error.kind, pending], ["memory", [1]]);
   assert.match(error.message, /budget of 41943040 bytes/);
 
-  const second = holding("second", 16);
+  const second = holding("second", 13);
   await worker.expect({ type: "call", id: "second" });
   const patient = worker.run({ id: "patient", code: "1" });
   assert.equal((await worker.run({ code: "1", limits: { timeoutMs: 50 } })).error.kind, "timeout");

@@ -2,6 +2,7 @@
 
 #include "cli/outcome.h"
 #include "cli/settings.h"
+#include "cli/worker/group.h"
 #include "cli/worker/reply.h"
 
 /* From this size on a run borrows its `start` line. Below it, a copy costs less than a buffer of its own. */
@@ -55,8 +56,10 @@ static bool handle_start(Worker *worker, const Request *request)
         return false;
     cordon_options options;
     bool confirmed = true;
+    JobSettings settings = { 0 };
     if (!starter_read(&worker->starter, &request->message, &options, &worker->problem) ||
         !read_flag(request->message.awaitStored, "awaitStored", &confirmed, &worker->problem) ||
+        !read_flag(request->message.notify, "notify", &settings.notifies, &worker->problem) ||
         !read_string(request->message.code, "code", &options.code, &worker->problem))
         return false;
     options.borrow = request->line_length >= BORROWED_LINE_BYTES;
@@ -68,11 +71,10 @@ static bool handle_start(Worker *worker, const Request *request)
         return true;
     }
     Bytes borrowed = options.borrow ? input_lend_buffer(&worker->input) : (Bytes){ 0 };
-    Recording recording = !options.record ? RECORDING_OFF
-                          : confirmed     ? RECORDING_CONFIRMED
-                                          : RECORDING_STREAMED;
-    scheduler_add(&worker->scheduler, bytes_text(&worker->id), run, options.limits.timeout_ms, recording,
-                  borrowed);
+    settings.timeout_ms = options.limits.timeout_ms;
+    if (options.record)
+        settings.recording = confirmed ? RECORDING_CONFIRMED : RECORDING_STREAMED;
+    scheduler_add(&worker->scheduler, bytes_text(&worker->id), run, settings, borrowed);
     return true;
 }
 
@@ -125,13 +127,24 @@ static bool handle_reject(Worker *worker, const Request *request)
                        is_present(error) ? error.text : cordon_string("\"The call failed\""));
 }
 
+static bool act_on_job(Worker *worker, void (*act)(Scheduler *scheduler, Job *job))
+{
+    Job *job = addressed_job(worker);
+    if (job)
+        act(&worker->scheduler, job);
+    return require_id(worker);
+}
+
 static bool handle_stored(Worker *worker, const Request *request)
 {
     (void)request;
-    Job *job = addressed_job(worker);
-    if (job)
-        scheduler_confirm(&worker->scheduler, job);
-    return require_id(worker);
+    return act_on_job(worker, scheduler_confirm);
+}
+
+static bool handle_sync(Worker *worker, const Request *request)
+{
+    (void)request;
+    return act_on_job(worker, scheduler_sync);
 }
 
 static bool refuse_to_suspend(Worker *worker)
@@ -174,10 +187,22 @@ static bool handle_abort(Worker *worker, const Request *request)
 static bool handle_kill(Worker *worker, const Request *request)
 {
     (void)request;
-    Job *job = addressed_job(worker);
-    if (job)
-        scheduler_kill(&worker->scheduler, job);
-    return require_id(worker);
+    return act_on_job(worker, scheduler_kill);
+}
+
+/* Takes the module. */
+static bool register_module(Worker *worker, const Message *message, cordon_text name, cordon_module *module)
+{
+    cordon_text group;
+    if (!is_present(message->group)) {
+        registry_set(&worker->starter.modules, name, module);
+    } else if (read_string(message->group, "group", &group, &worker->problem)) {
+        group_add(&worker->starter.groups, group, name, module);
+    } else {
+        cordon_module_free(module);
+        return false;
+    }
+    return true;
 }
 
 static bool handle_module(Worker *worker, const Request *request)
@@ -190,8 +215,7 @@ static bool handle_module(Worker *worker, const Request *request)
     cordon_language language = module_language(name);
     if (!read_language(message, &language, &worker->problem))
         return false;
-    registry_set(&worker->starter.modules, name, must_have(cordon_module_new(name, source, language)));
-    return true;
+    return register_module(worker, message, name, must_have(cordon_module_new(name, source, language)));
 }
 
 static bool handle_alias(Worker *worker, const Request *request)
@@ -202,8 +226,7 @@ static bool handle_alias(Worker *worker, const Request *request)
         !read_string(message->import, "import", &imported, &worker->problem) ||
         !read_string(message->require, "require", &required, &worker->problem))
         return false;
-    registry_set(&worker->starter.modules, name, must_have(cordon_module_alias(name, imported, required)));
-    return true;
+    return register_module(worker, message, name, must_have(cordon_module_alias(name, imported, required)));
 }
 
 /* One that is malformed is registered all the same, so that a run can't get the value that it replaces. */
@@ -238,11 +261,12 @@ static bool drop_named(Worker *worker, Registry *registry, cordon_json_token mem
 static bool handle_drop(Worker *worker, const Request *request)
 {
     const Message *message = &request->message;
-    if (!is_present(message->module) && !is_present(message->dataset)) {
-        bytes_add_string(&worker->problem, "\"drop\" needs a \"module\" or a \"dataset\"");
+    if (!is_present(message->module) && !is_present(message->group) && !is_present(message->dataset)) {
+        bytes_add_string(&worker->problem, "\"drop\" needs a \"module\", a \"group\" or a \"dataset\"");
         return false;
     }
     return drop_named(worker, &worker->starter.modules, message->module, "module") &&
+           drop_named(worker, &worker->starter.groups, message->group, "group") &&
            drop_named(worker, &worker->starter.datasets, message->dataset, "dataset");
 }
 
@@ -252,11 +276,11 @@ static bool dispatch(Worker *worker, const Request *request)
         const char *type;
         bool (*handle)(Worker *worker, const Request *request);
     } handlers[] = {
-        { "start", handle_start },       { "resolve", handle_resolve }, { "reject", handle_reject },
-        { "stored", handle_stored },     { "defer", handle_defer },     { "suspend", handle_suspend },
-        { "dataset", handle_dataset },   { "abort", handle_abort },     { "kill", handle_kill },
-        { "module", handle_module },     { "alias", handle_alias },     { "drop", handle_drop },
-        { "describe", handle_describe },
+        { "start", handle_start },     { "resolve", handle_resolve },   { "reject", handle_reject },
+        { "stored", handle_stored },   { "sync", handle_sync },         { "defer", handle_defer },
+        { "suspend", handle_suspend }, { "dataset", handle_dataset },   { "abort", handle_abort },
+        { "kill", handle_kill },       { "module", handle_module },     { "alias", handle_alias },
+        { "drop", handle_drop },       { "describe", handle_describe },
     };
     for (size_t i = 0; i < COUNT_OF(handlers); i++)
         if (text_is(request->type, handlers[i].type))
@@ -338,6 +362,7 @@ void worker_init(Worker *worker, cordon_options defaults, uint64_t memory_budget
         .scheduler = { .input = &worker->input, .output = &worker->output, .budget = memory_budget },
         .starter = { .defaults = defaults,
                      .modules = { .release = release_module },
+                     .groups = { .release = group_free },
                      .datasets = { .release = release_dataset } },
     };
 }

@@ -63,9 +63,9 @@ void send_done(Output *output, cordon_text id, const cordon_outcome *outcome)
     bytes_add_string(out, "}\n");
 }
 
-void send_suspended(Output *output, cordon_text id)
+void send_notice(Output *output, const char *type, cordon_text id)
 {
-    bytes_add_string(begin_message(output, "suspended", id), "}\n");
+    bytes_add_string(begin_message(output, type, id), "}\n");
 }
 
 void send_error(Output *output, cordon_text message)

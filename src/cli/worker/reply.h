@@ -5,5 +5,6 @@
 
 void send_event(Output *output, cordon_text id, const cordon_event *event);
 void send_done(Output *output, cordon_text id, const cordon_outcome *outcome);
-void send_suspended(Output *output, cordon_text id);
+/* A message with no other member than its type and id. */
+void send_notice(Output *output, const char *type, cordon_text id);
 void send_error(Output *output, cordon_text message);

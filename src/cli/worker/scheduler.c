@@ -24,7 +24,7 @@ struct Job {
     Recording recording;
     bool unconfirmed; /* it stands still until the host has stored its last record */
     bool unheard;     /* no confirmation will come, so it waits for none and sends no call */
-    bool suspending;
+    bool notifies, syncing, suspending;
     bool aborted;
     bool evicted; /* killed to keep the budget */
     char id[];
@@ -147,7 +147,7 @@ static void finish(Scheduler *scheduler, Job *job)
 {
     const cordon_outcome *outcome = cordon_get_outcome(job->run);
     if (!outcome)
-        send_suspended(scheduler->output, job->entry.name);
+        send_notice(scheduler->output, "suspended", job->entry.name);
     else if (job->evicted && !outcome->ok && outcome->error.kind == CORDON_ERROR_KILLED)
         send_eviction(scheduler, job, *outcome);
     else
@@ -197,6 +197,9 @@ static void step(Scheduler *scheduler, Job *job)
         enqueue(&scheduler->busy, job);
         set_due(scheduler, job, job->deadline_us);
     } else {
+        if (job->notifies || job->syncing)
+            send_notice(scheduler->output, "waiting", job->entry.name);
+        job->syncing = false;
         set_due(scheduler, job, time_after(scheduler->now_us, cordon_wait_us(job->run)));
     }
 }
@@ -263,18 +266,20 @@ static void hold(Scheduler *scheduler, Job *job)
     set_due(scheduler, job, job->deadline_us);
 }
 
-void scheduler_add(Scheduler *scheduler, cordon_text id, cordon_run *run, uint64_t timeout_ms,
-                   Recording recording, Bytes borrowed)
+void scheduler_add(Scheduler *scheduler, cordon_text id, cordon_run *run, JobSettings settings,
+                   Bytes borrowed)
 {
     Job *job = must_have(malloc(sizeof *job + id.length));
     *job = (Job){ .run = run,
-                  .recording = recording,
+                  .recording = settings.recording,
+                  .notifies = settings.notifies,
                   .borrowed = borrowed,
                   .due_us = UINT64_MAX,
                   .heap_index = job_count(scheduler) };
     job->entry.name = (cordon_text){ memcpy(job->id, id.data, id.length), id.length };
     /* Read after the run's own start, so that this deadline is never the earlier of the two. */
     scheduler_tick(scheduler);
+    uint64_t timeout_ms = settings.timeout_ms;
     job->deadline_us =
         time_after(scheduler->now_us, timeout_ms < UINT64_MAX / 1000 ? timeout_ms * 1000 + 1 : UINT64_MAX);
     name_table_add(&scheduler->by_id, &job->entry);
@@ -303,6 +308,12 @@ void scheduler_confirm(Scheduler *scheduler, Job *job)
         return;
     job->unconfirmed = false;
     send_events(scheduler, job);
+    wake(scheduler, job);
+}
+
+void scheduler_sync(Scheduler *scheduler, Job *job)
+{
+    job->syncing = true;
     wake(scheduler, job);
 }
 

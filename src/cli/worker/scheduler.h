@@ -18,6 +18,12 @@ typedef enum Recording {
     RECORDING_CONFIRMED, /* nothing follows a record until the host has said that it is stored */
 } Recording;
 
+typedef struct JobSettings {
+    uint64_t timeout_ms;
+    Recording recording;
+    bool notifies; /* the host is told whenever the run comes to wait */
+} JobSettings;
+
 typedef struct JobQueue {
     Job *first, *last;
 } JobQueue;
@@ -38,13 +44,14 @@ typedef struct Scheduler {
 Job *scheduler_find(const Scheduler *scheduler, cordon_text id);
 
 /* Takes the run, and the input buffer that it borrows from, if any. */
-void scheduler_add(Scheduler *scheduler, cordon_text id, cordon_run *run, uint64_t timeout_ms,
-                   Recording recording, Bytes borrowed);
+void scheduler_add(Scheduler *scheduler, cordon_text id, cordon_run *run, JobSettings settings,
+                   Bytes borrowed);
 
 /* Each of these may end the job, or another one. `answer` is cordon_resolve or cordon_reject. */
 void scheduler_answer(Scheduler *scheduler, Job *job, bool (*answer)(cordon_run *, uint64_t, cordon_text),
                       uint64_t call, cordon_text json);
 void scheduler_confirm(Scheduler *scheduler, Job *job);
+void scheduler_sync(Scheduler *scheduler, Job *job);
 /* These two give false if the run doesn't record. */
 bool scheduler_defer(Scheduler *scheduler, Job *job, uint64_t call);
 bool scheduler_suspend(Scheduler *scheduler, Job *job);

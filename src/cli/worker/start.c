@@ -2,6 +2,7 @@
 
 #include "cli/settings.h"
 #include "cli/worker/base64.h"
+#include "cli/worker/group.h"
 
 /* A walk over the array or object that is one member of the message. */
 typedef struct Walk {
@@ -190,23 +191,37 @@ static bool read_functions(Starter *starter, cordon_json_token member, cordon_op
     return walk_close(&walk, problem);
 }
 
-static bool read_modules(Starter *starter, cordon_json_token member, cordon_options *options, Bytes *problem)
+/* A list of the names of modules, or of groups of them. */
+static bool choose_modules(Starter *starter, cordon_json_token member, bool grouped, Bytes *problem)
 {
+    const char *name = grouped ? "groups" : "modules";
     Walk walk;
-    if (!walk_open(&walk, member, CORDON_JSON_ARRAY, "modules", problem))
+    if (!walk_open(&walk, member, CORDON_JSON_ARRAY, name, problem))
         return false;
-    starter->chosen_modules.length = 0;
     while (walk_next(&walk)) {
         if (walk.value.type != CORDON_JSON_STRING)
-            return member_must_be(problem, cordon_string("modules"), "an array of strings");
-        cordon_module *module = find_registered(&starter->modules, "module", walk.value, problem);
-        if (!module)
+            return member_must_be(problem, cordon_string(name), "an array of strings");
+        void *found = grouped ? find_registered(&starter->groups, "group", walk.value, problem)
+                              : find_registered(&starter->modules, "module", walk.value, problem);
+        if (!found)
             return false;
-        bytes_add(&starter->chosen_modules, &module, sizeof(cordon_module *));
+        if (grouped)
+            bytes_add_text(&starter->chosen_modules, bytes_text(&((Group *)found)->modules));
+        else
+            bytes_add(&starter->chosen_modules, &found, sizeof found);
     }
+    return walk_close(&walk, problem);
+}
+
+static bool read_modules(Starter *starter, const Message *message, cordon_options *options, Bytes *problem)
+{
+    starter->chosen_modules.length = 0;
+    if ((is_present(message->groups) && !choose_modules(starter, message->groups, true, problem)) ||
+        (is_present(message->modules) && !choose_modules(starter, message->modules, false, problem)))
+        return false;
     options->modules = BYTES_ITEMS(starter->chosen_modules, cordon_module *);
     options->module_count = BYTES_COUNT(starter->chosen_modules, cordon_module *);
-    return walk_close(&walk, problem);
+    return true;
 }
 
 static bool read_choices(const Message *message, cordon_options *options, Bytes *problem)
@@ -250,17 +265,19 @@ bool starter_read(Starter *starter, const Message *message, cordon_options *opti
     return read_choices(message, options, problem) &&
            (!is_present(message->limits) || read_limits(message->limits, &options->limits, problem)) &&
            read_inputs(starter, message, options, problem) &&
+           read_flag(message->markDoubles, "markDoubles", &options->mark_doubles, problem) &&
            read_flag(message->record, "record", &options->record, problem) &&
            (!is_present(message->journal) || read_journal(message->journal, options, problem)) &&
            (!is_present(message->seed) || read_seed(starter, message->seed, options, problem)) &&
            (!is_present(message->functions) ||
             read_functions(starter, message->functions, options, problem)) &&
-           (!is_present(message->modules) || read_modules(starter, message->modules, options, problem));
+           read_modules(starter, message, options, problem);
 }
 
 void starter_free(Starter *starter)
 {
     registry_free(&starter->modules);
+    registry_free(&starter->groups);
     registry_free(&starter->datasets);
     bytes_free(&starter->globals);
     bytes_free(&starter->functions);

@@ -6,7 +6,7 @@
 
 typedef struct Starter {
     cordon_options defaults;
-    Registry modules, datasets;
+    Registry modules, groups, datasets;
     uint8_t seed[CORDON_SEED_SIZE];
     /* The arrays that the options point to, kept from one message to the next. */
     Bytes globals, functions, parts, joined_names, chosen_modules;
