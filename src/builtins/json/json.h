@@ -23,6 +23,8 @@ typedef struct JsonWriteOptions {
      * element of the outermost array is dropped, and another element becomes null. It runs no script. */
     bool (*leave_out)(Vm *vm, Object *object, void *context);
     void *context;
+    /* A double beyond ±(2^53 − 1) that would be bare digits gets "e0", so that those always mean a BigInt. */
+    bool mark_doubles;
 } JsonWriteOptions;
 
 /* Appends a value as well-formed UTF-8, by the rules of the boundary, which can run script. ANSWER_NO, with

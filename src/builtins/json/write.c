@@ -179,6 +179,17 @@ static ALWAYS_INLINE char *put(char *out, Text text)
     return out + text.length;
 }
 
+static ALWAYS_INLINE char *write_double(const Writer *writer, char *out, double number)
+{
+    if (unlikely(!isfinite(number)))
+        return put(out, TEXT("null"));
+    out += number_to_text(number, out);
+    bool is_long_integer = fabs(number) >= 0x1p53 && fabs(number) < 1e21;
+    return unlikely(is_long_integer) && writer->boundary && writer->boundary->mark_doubles
+               ? put(out, TEXT("e0"))
+               : out;
+}
+
 /* There is SCALAR_ROOM before, and room for a comma after. Undefined is written as null. */
 static ALWAYS_INLINE char *write_value(Writer *writer, char *out, Value value)
 {
@@ -187,8 +198,7 @@ static ALWAYS_INLINE char *write_value(Writer *writer, char *out, Value value)
     if (is_int(value))
         return out + integer_to_text(as_int(value), out);
     if (is_number(value))
-        return isfinite(as_double(value)) ? out + number_to_text(as_double(value), out)
-                                          : put(out, TEXT("null"));
+        return write_double(writer, out, as_double(value));
     if (is_object(value))
         return write_container(writer, out, as_object(value));
     if (is_boolean(value))
