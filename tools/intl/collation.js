@@ -58,10 +58,10 @@ function rootTables(root) {
   return cArray("RootRun", "root_runs", runs.map(({ code, length, value }) => [code * 2048 + length, value])) + cArray("uint32_t", "root_expansions", expansions);
 }
 
-/** The root primaries of a script's letters, as a half-open range. */
+/** The root primaries of a script's letters and vowel signs, as a half-open range. */
 function scriptRange(root, script) {
   if (script === "Hani") return [FIRST_IMPLICIT, FIRST_IMPLICIT + 0x200];
-  const isLetter = new RegExp(`^(?=\\p{Script=${script}})[\\p{Ll}\\p{Lo}]$`, "u");
+  const isLetter = new RegExp(`^(?=\\p{Script=${script}})[\\p{Ll}\\p{Lo}\\p{M}]$`, "u");
   const primaries = [...root]
     .filter(([text, elements]) => isLetter.test(text) && elements.length === 1 && text === text.normalize("NFKD"))
     .map(([, [element]]) => element.weights[0].root)
@@ -121,6 +121,8 @@ export function collationTables() {
       names.set(`${locale.replace("_", "-")}/${TYPE_NAMES[type] ?? type}`, index);
     }
   }
+  const search = collations.add(root, readRules("root").get("search"));
+  for (const language of LANGUAGES) if (!names.has(`${language}/search`)) names.set(`${language}/search`, search);
   names.set("zh/standard", names.get("zh/pinyin"));
   for (const locale of ["zh-Hant", "zh-TW", "zh-HK", "zh-MO"]) names.set(`${locale}/standard`, names.get("zh/stroke"));
 

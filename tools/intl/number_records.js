@@ -76,10 +76,8 @@ function compactRule(rule = "") {
 
 function addPlurals(records, locale) {
   const find = (table) => table[locale] ?? table[locale.split("-")[0]] ?? {};
-  const isEuropean = locale.startsWith("pt-") && locale !== "pt-BR";
-  const cardinal = isEuropean ? cardinals["pt-PT"] : find(cardinals);
   const rules = (table) => fields(...FORMS.map((form) => compactRule(table[`pluralRule-count-${form}`])));
-  records.set("Pc", rules(cardinal));
+  records.set("Pc", rules(find(cardinals)));
   records.set("Po", rules(find(ordinals)));
   const formOfRange = (start, end) => FORMS.indexOf(find(ranges)[`pluralRange-start-${start}-end-${end}`] ?? "other");
   records.set("Pr", FORMS.flatMap((start) => FORMS.map((end) => formOfRange(start, end))).join(""));

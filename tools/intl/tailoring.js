@@ -6,12 +6,13 @@ import assert from "node:assert";
 import { readXml } from "./sources.js";
 
 const COMMON = [undefined, { root: 0x20 }, { root: 2 }];
+const LAST_SECONDARY = 0x12f;
 const isIdeographic = (text) => /[\p{Script=Han}\ufdd0㍻-㍾㋿]/u.test(text.normalize("NFKD")) && !/^[々〻]$/.test(text);
 
 /** The rules of each collation type of a locale, by its name in CLDR's files. */
 export function readRules(locale) {
   const rules = new Map();
-  for (const [, attributes, text] of readXml(`collation/${locale}.xml`).matchAll(/<collation\s([^>]*)>.*?CDATA\[(.*?)\]\]>/gs)) {
+  for (const [, attributes, text] of readXml(`collation/${locale}.xml`).matchAll(/<collation\s([^>]*)>(?:(?!<\/collation>).)*?CDATA\[(.*?)\]\]>/gs)) {
     if (!/alt=|draft="(unconfirmed|provisional)/.test(attributes)) rules.set(attributes.match(/type=["']([\w-]+)/)[1], text);
   }
   return rules;
@@ -22,8 +23,7 @@ function* tokenize(rules) {
   const pattern = /#.*|\[(?:[^[\]]|\[[^\]]*\])*\]|<+\*?|=\*?|[&|/]|(?:'[^']*'|[^\s\u200e\u200f#[<=&|/'])+/gu;
   for (const [token] of rules.matchAll(pattern)) {
     const imported = token.match(/^\[import (\w+)-u-co-(.*)\]/);
-    if (imported?.[1] === "und") continue;
-    if (imported) yield* tokenize(readRules(imported[1]).get(imported[2].replace("phonebk", "phonebook")));
+    if (imported) yield* tokenize(readRules(imported[1].replace("und", "root")).get(imported[2].replace("phonebk", "phonebook")));
     else if (/^[[<=&|/]/.test(token)) yield { mark: token };
     else if (!token.startsWith("#")) yield { text: unescaped(token).replace(/'([^']*)'/g, (_, quoted) => quoted || "'") };
   }
@@ -80,6 +80,7 @@ export class Tailoring {
 
   #reset(before, anchor) {
     if (anchor === "[last regular]" || isIdeographic(anchor)) return { ranks: anchor === "[last regular]" };
+    if (anchor === "[last primary ignorable]") return { elements: [{ weights: [{ root: 0 }, { root: LAST_SECONDARY }, COMMON[2]] }] };
     if (anchor === "[last secondary ignorable]") return { elements: [{ weights: [{ root: 0 }, { root: 0 }, { root: 0x1f }] }] };
     return { anchor, elements: this.#elementsOf(anchor), before: before !== undefined };
   }

@@ -99,21 +99,44 @@ function describeZone(directory, file, name, metazones) {
   return { transitions, rule };
 }
 
+/**
+ * IANA gives zones that have agreed since 1970 one history, as Node does, but Debian builds in their earlier ones.
+ * Returns a function from a zone to the one whose history it shares.
+ */
+function sharedHistories(directory) {
+  const rows = (file) => [...readFileSync(`${directory}/${file}`, "utf8").matchAll(/^([A-Z,]+)\t\S+\t(\S+)/gm)];
+  const [all, distinct] = [rows("zone.tab"), rows("zone1970.tab")];
+  const since1970 = (name) => {
+    const { periods } = readTzif(readFileSync(`${directory}/${name}`));
+    const recent = periods.slice(periods.findLastIndex(({ from }) => from <= 0));
+    const changes = recent.filter(({ offset }, index) => offset !== recent[index - 1]?.offset);
+    return String(changes.map(({ from, offset }) => [Math.max(from, 0), offset]));
+  };
+  return (zone) => {
+    const country = all.find(([, , name]) => name === zone)?.[1];
+    if (!country || distinct.some(([, , name]) => name === zone)) return zone;
+    return distinct.find(([, countries, name]) => countries.split(",").includes(country) && since1970(name) === since1970(zone))[2];
+  };
+}
+
 export function readZones(directory) {
   const source = readFileSync(`${directory}/tzdata.zi`, "utf8");
   const names = [...source.matchAll(/^(?:Z|L \S+) (\S+)/gm)].map((match) => match[1]).filter((name) => name !== "Factory");
   const metazones = new Numbering();
   metazones.indexOf("");
   const zones = [];
+  const historyOf = sharedHistories(directory);
   for (const [key, entry] of entriesOf(readJson("cldr-bcp47/bcp47/timezone.json").keyword.u.tz)) {
     const aliases = entry._alias?.split(" ") ?? [];
     const known = aliases.filter((alias) => names.includes(alias));
     if (known.length === 0 || entry._deprecated) continue;
     const primary = entry._iana ?? known[0];
     const region = entry._region ?? (key.length >= 5 && !/^utc|\d/.test(key) ? key.slice(0, 2).toUpperCase() : undefined);
-    zones.push({ name: aliases[0], primary, aliases: known, region, ...describeZone(directory, primary, aliases[0], metazones) });
+    zones.push({ name: aliases[0], primary, aliases: known, region, ...describeZone(directory, historyOf(primary), aliases[0], metazones) });
   }
   zones.sort((left, right) => (right.name === "Etc/UTC") - (left.name === "Etc/UTC"));
+  // ECMA-402 makes GMT another name of UTC.
+  zones[0].aliases.push(...zones.splice(zones.findIndex(({ name }) => name === "Etc/GMT"), 1)[0].aliases);
   assert.deepEqual(names.filter((name) => !zones.some(({ aliases }) => aliases.includes(name))), []);
   return { version: source.match(/version (\S+)/)[1], zones, metazones: metazones.values };
 }
@@ -132,7 +155,7 @@ export function zoneTables({ zones, metazones }) {
       lowTimes.push(biased % TIME_BIAS);
       tags.push(types.indexOf(type) * 4 + Math.floor(biased / TIME_BIAS));
     }
-    const isListed = (name) => name === (index === 0 ? "UTC" : primary) && name !== "Etc/GMT";
+    const isListed = (name) => name === (index === 0 ? "UTC" : primary);
     for (const name of aliases) names.set(name.toLowerCase(), fields(name, index, isListed(name) ? "1" : ""));
   }
 

@@ -1,6 +1,8 @@
 /* The Buffer constructor and its static methods. */
 #include "web/buffer/buffer.h"
 
+#include <math.h>
+
 bool require_bytes(Vm *vm, Value value, const char *name, Text *bytes)
 {
     if (is_byte_array(value))
@@ -24,6 +26,15 @@ bool read_index(Vm *vm, Value value, const char *name, size_t max, size_t *index
     }
     *index = (size_t)number;
     return true;
+}
+
+bool read_loose_index(Vm *vm, Value value, const char *name, double *index)
+{
+    if (is_object(value)) {
+        throw_argument_type(vm, name, "of type number", value);
+        return false;
+    }
+    return value == UNDEFINED || to_integer_or_infinity(vm, value, index);
 }
 
 int compare_bytes(Vm *vm, Text left, Text right)
@@ -86,13 +97,15 @@ static Value buffer_from_string(Vm *vm, Value text, Value encoding_name)
 /* It shares the memory. */
 static Value buffer_over(Vm *vm, ArrayBuffer *memory, Value offset_value, Value length_value)
 {
-    size_t offset = 0;
-    if (!read_index(vm, offset_value, "offset", memory->length, &offset))
+    double offset = 0, length = INFINITY;
+    if (!read_loose_index(vm, offset_value, "offset", &offset) || !read_loose_index(vm, length_value, "length", &length))
         return THROWN;
-    size_t length = memory->length - offset;
-    if (!read_index(vm, length_value, "length", length, &length))
-        return THROWN;
-    return object_value(view_new(vm, buffer_shape(vm), ELEMENT_UINT8, memory, offset, length));
+    double room = (double)memory->length - offset;
+    length = length_value == UNDEFINED ? room : MAX(length, 0);
+    if (offset < 0 || room < 0 || length > room)
+        return throw_coded_error(vm, ERROR_RANGE, "ERR_BUFFER_OUT_OF_BOUNDS", "\"%s\" is outside of buffer bounds",
+                                 offset < 0 || room < 0 ? "offset" : "length");
+    return object_value(view_new(vm, buffer_shape(vm), ELEMENT_UINT8, memory, (size_t)offset, (size_t)length));
 }
 
 static Value buffer_from_elements(Vm *vm, Object *source)

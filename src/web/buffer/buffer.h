@@ -1,6 +1,6 @@
 /* Node's Buffer: a Uint8Array with a prototype of its own. Each has an ArrayBuffer to itself.
  *
- * The methods take offsets only as numbers, so no script runs between a check of the bounds and their use.
+ * The methods take no object as an offset, so no script runs between a check of the bounds and their use.
  */
 #pragma once
 
@@ -28,6 +28,8 @@ CHECKED const BufferEncoding *require_encoding(Vm *vm, Value name);
 CHECKED bool require_bytes(Vm *vm, Value value, const char *name, Text *bytes);
 /* A whole number from 0 to `max`. `*index` stays as it is if the value is undefined. */
 CHECKED bool read_index(Vm *vm, Value value, const char *name, size_t max, size_t *index);
+/* The same where Node converts any primitive, and drops a fraction. The caller checks the range. */
+CHECKED bool read_loose_index(Vm *vm, Value value, const char *name, double *index);
 int compare_bytes(Vm *vm, Text left, Text right);
 /* Repeats a number, a string or bytes over a range. */
 CHECKED bool fill_bytes(Vm *vm, Text range, Value value, Value encoding);

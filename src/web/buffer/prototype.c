@@ -5,11 +5,9 @@
 #include "web/buffer/buffer.h"
 
 /* An index that is brought into range, where Node doesn't refuse it. */
-static size_t clamped(Value value, size_t length, size_t absent)
+static size_t clamped(double index, size_t length)
 {
-    if (!is_number(value))
-        return absent;
-    return as_number(value) > 0 ? (size_t)MIN(as_number(value), (double)length) : 0;
+    return index > 0 ? (size_t)MIN(index, (double)length) : 0;
 }
 
 static Text part_of(Text bytes, size_t start, size_t end)
@@ -35,12 +33,15 @@ static bool read_range(Vm *vm, Value start_value, Value end_value, Text *bytes)
 static Value buffer_to_string(Vm *vm, Args args)
 {
     Text bytes;
-    const BufferEncoding *encoding = this_bytes(vm, args, &bytes) ? require_encoding(vm, arg(args, 0)) : NULL;
-    if (!encoding)
+    double start = 0, end = INFINITY;
+    if (!this_bytes(vm, args, &bytes) || !read_loose_index(vm, arg(args, 1), "start", &start) ||
+        !read_loose_index(vm, arg(args, 2), "end", &end))
         return THROWN;
-    size_t length = bytes.length;
-    return encoding->decode(
-        vm, part_of(bytes, clamped(arg(args, 1), length, 0), clamped(arg(args, 2), length, length)));
+    bytes = part_of(bytes, clamped(start, bytes.length), clamped(end, bytes.length));
+    if (bytes.length == 0)
+        return EMPTY_STRING;
+    const BufferEncoding *encoding = require_encoding(vm, arg(args, 0));
+    return encoding ? encoding->decode(vm, bytes) : THROWN;
 }
 
 static Value buffer_to_json(Vm *vm, Args args)
@@ -133,15 +134,20 @@ static Value buffer_copy(Vm *vm, Args args)
 {
     Text bytes;
     Text target;
-    if (!this_bytes(vm, args, &bytes) || !require_bytes(vm, arg(args, 0), "target", &target) ||
-        !read_range(vm, arg(args, 1), UNDEFINED, &target))
+    if (!this_bytes(vm, args, &bytes) || !require_bytes(vm, arg(args, 0), "target", &target))
         return THROWN;
-    size_t start = 0;
-    size_t end = bytes.length;
-    if (!read_index(vm, arg(args, 2), "sourceStart", bytes.length, &start) ||
-        !read_index(vm, arg(args, 3), "sourceEnd", MAX_SAFE_INTEGER, &end))
-        return THROWN;
-    Text source = part_of(bytes, start, MIN(end, start + target.length));
+    static const char *const names[] = { "targetStart", "sourceStart", "sourceEnd" };
+    size_t indices[] = { 0, 0, bytes.length };
+    for (uint32_t at = 0; at < COUNT_OF(names); at++) {
+        double index = (double)indices[at], most = at == 1 ? (double)bytes.length : MAX_SAFE_INTEGER;
+        if (!read_loose_index(vm, arg(args, at + 1), names[at], &index))
+            return THROWN;
+        if (index < 0 || index > most)
+            return throw_out_of_range(vm, names[at], 0, (int64_t)most, arg(args, at + 1));
+        indices[at] = (size_t)index;
+    }
+    target = part_of(target, indices[0], target.length);
+    Text source = part_of(bytes, indices[1], MIN(indices[2], indices[1] + target.length));
     meter_move(&vm->meter, (char *)target.data, source.data, source.length);
     return integer_value((int64_t)source.length);
 }
@@ -179,7 +185,7 @@ static Value search(Vm *vm, Args args, bool backward)
     return int_value((backward ? units_find_last
                                : units_find)(&vm->meter, (Units){ bytes.data, (uint32_t)bytes.length, false },
                                              (Units){ wanted.data, (uint32_t)wanted.length, false },
-                                             (uint32_t)clamped(number_value(offset), bytes.length, 0)));
+                                             (uint32_t)clamped(offset, bytes.length)));
 }
 
 static Value buffer_index_of(Vm *vm, Args args)

@@ -1,11 +1,15 @@
 /* Text in NFD becomes elements, each with three weights. Texts compare by all their primary weights, then all
  * their secondary ones, then their tertiary ones.
  *
- *   Element      primary:32 secondary:16 case:2 tertiary:14. Each weight is the root's, shifted to leave room
+ * An Element is primary:32 secondary:16 case:2 tertiary:14. Each weight is the root's, shifted to leave room
  * for those that a tailoring inserts after it. The top four bits place a script, where a locale reorders
- * them. root value   kind:2, then primary:16 secondary:9 tertiary:5, or an expansion's index:25 count:5, or
- * an ideograph's code point:25 tertiary:5. In a RootRun, each code point has the next primary. Mapping the
- * elements of up to four code points: the root's contractions, and all that a tailoring changes.
+ * them.
+ *
+ * A root value is kind:2, then primary:16 secondary:9 tertiary:5, or an expansion's index:25 count:5, or an
+ * ideograph's code point:25 tertiary:5. In a RootRun, each code point has the next primary.
+ *
+ * A Mapping gives the elements of up to four code points: the root's contractions, and all that a tailoring
+ * changes.
  *
  * Most comparisons are of Latin text, and are settled by a cached primary weight at the first difference.
  */
@@ -37,7 +41,7 @@ typedef struct MappingList {
 typedef struct Tailoring {
     MappingList mappings;
     /* Which table of ideograph_ranks, or -1. It holds places in the order, or else Hangul readings. */
-    int8_t ranks;
+    int16_t ranks;
     bool accents_backwards, upper_first;
     uint16_t scripts[MAX_SCRIPTS][2]; /* those that come first, as ranges of root primaries */
 } Tailoring;
@@ -59,7 +63,8 @@ enum {
 enum {
     FIRST_RANKED = 0x4E00,
     RANKED_COUNT = 0x5200,
-    FIRST_SYLLABLE = 0xAC00
+    FIRST_SYLLABLE = 0xAC00,
+    FIRST_MARK = 0x300
 };
 enum {
     QUICK_UNITS = 0x180,
@@ -146,6 +151,7 @@ typedef struct Reader {
     const Ordering *ordering;
     Units text;
     uint32_t at;
+    uint32_t taken_start, taken_end; /* a mark further on that a contraction has already taken */
     bool after_variable;
     Buffer elements;
     size_t next; /* the element to compare next */
@@ -158,7 +164,7 @@ static void reader_start(Reader *reader, Vm *vm, const Ordering *ordering, Units
     reader->text = unicode_normalize(&vm->meter, text, NORMAL_FORM_NFD);
     if (!reader->text.data && text.length > 0) /* too long to normalize */
         reader->text = text;
-    reader->at = 0;
+    reader->at = reader->taken_start = reader->taken_end = 0;
     reader->next = 0;
     reader->after_variable = false;
     reader->elements = BUFFER_ON(&vm->meter, reader->storage);
@@ -256,9 +262,43 @@ static void emit_root(Reader *reader, uint32_t value)
 
 typedef struct Found {
     const Mapping *mapping;
-    uint32_t end;
+    int length;          /* in code points */
+    uint32_t end;        /* of those that adjoin */
+    uint32_t mark_start; /* of the last, if other marks come before it; else 0 */
     bool depends_on_context;
 } Found;
+
+/* Where a combining mark is, if only marks of lower classes lie between `at` and it; else 0. */
+static uint32_t find_distant_mark(const Reader *reader, uint32_t at, uint32_t mark)
+{
+    enum { MOST_MARKS = 30 };
+    for (int passed = 0; mark >= FIRST_MARK && passed < MOST_MARKS && at < reader->text.length; passed++) {
+        uint32_t start = at, code_point = units_next_code_point(reader->text, &at);
+        if (code_point == mark)
+            return start;
+        uint8_t class = code_point < FIRST_MARK ? 0 : unicode_combining_class(code_point);
+        if (class == 0 || class >= unicode_combining_class(mark))
+            break;
+    }
+    return 0;
+}
+
+/* Its `mapping` is NULL unless the text goes on with the rest of this one's key. */
+static Found match_mapping(const Reader *reader, const Mapping *mapping)
+{
+    Found found = { mapping, .length = 1, .end = reader->at };
+    for (; found.length < MAX_KEY && mapping->key[found.length]; found.length++) {
+        uint32_t next = found.end, wanted = mapping->key[found.length];
+        bool is_last = found.length + 1 == MAX_KEY || !mapping->key[found.length + 1];
+        if (next == reader->text.length || reader->taken_end > reader->at)
+            return (Found){ 0 };
+        if (units_next_code_point(reader->text, &next) == wanted)
+            found.end = next;
+        else if (!is_last || !(found.mark_start = find_distant_mark(reader, found.end, wanted)))
+            return (Found){ 0 };
+    }
+    return found;
+}
 
 /* Keeps the longest mapping that the text goes on with. `reader->at` is past `first`. */
 static void find_mapping(const Reader *reader, MappingList list, uint32_t first, Found *found)
@@ -272,14 +312,10 @@ static void find_mapping(const Reader *reader, MappingList list, uint32_t first,
             high = middle;
     }
     for (; low < end && low->key[0] == first; low++) {
-        uint32_t at = reader->at;
-        int matched = 1;
-        while (matched < MAX_KEY && low->key[matched] && at < reader->text.length &&
-               units_next_code_point(reader->text, &at) == low->key[matched])
-            matched++;
-        found->depends_on_context |= low->key[1] != 0;
-        if ((matched == MAX_KEY || !low->key[matched]) && (!found->mapping || at > found->end))
-            *found = (Found){ low, at, found->depends_on_context };
+        Found match = match_mapping(reader, low);
+        match.depends_on_context = found->depends_on_context |= low->key[1] != 0;
+        if (match.length > found->length || (match.length == found->length && match.end > found->end))
+            *found = match;
     }
 }
 
@@ -322,6 +358,10 @@ static void read_character(Reader *reader)
 {
     Collation *collation = reader->ordering->collation;
     meter_spend(reader->elements.meter, 30);
+    if (unlikely(reader->at < reader->taken_end) && reader->at == reader->taken_start) {
+        reader->at = reader->taken_end;
+        return;
+    }
     if (reader->ordering->numeric && read_number(reader))
         return;
     uint32_t code_point = units_next_code_point(reader->text, &reader->at);
@@ -335,6 +375,10 @@ static void read_character(Reader *reader)
     find_mapping(reader, (MappingList){ 0, ROOT_CONTRACTION_COUNT }, code_point, &found);
     if (found.mapping) {
         reader->at = found.end;
+        if (found.mark_start) {
+            reader->taken_start = reader->taken_end = found.mark_start;
+            units_next_code_point(reader->text, &reader->taken_end);
+        }
         for (size_t i = 0; i < found.mapping->count; i++)
             emit(reader, mapped_elements[found.mapping->first + i]);
     } else {

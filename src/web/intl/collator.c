@@ -34,6 +34,8 @@ static bool initialize(Vm *vm, void *service, Value value)
     Collator *self = service;
     Locale *locale = &self->service.locale;
     Ordering *ordering = &self->ordering;
+    if (!text_is(locale_language(locale), "zh"))
+        locale_report_language(locale, "ar-SA|de-AT|en-US|fr-CA|id-ID|nb-NO");
     Options options = options_coerced(vm, value, "Intl.Collator");
     self->is_for_search = option_choice(&options, "usage", USAGES, 0);
     option_matcher(&options);

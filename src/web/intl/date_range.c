@@ -212,9 +212,11 @@ static void write_across_days(const Range *range)
         write_split(range, pattern);
         return;
     }
-    for (int field = FIELD_DAY;
-         has_time && field >= (int)(has_date ? range->difference : MIN(range->difference, FIELD_YEAR));
-         field--) {
+    /* Times on different days get the date's missing fields, if the one that differs is among them. */
+    bool is_missing = skeleton.letters[range->difference] != "GyMEd"[range->difference];
+    bool adds_fields = has_time && (!has_date || (is_missing && choose(range, &range->time).patterns.length > 0));
+    DateField largest = has_date ? range->difference : MIN(range->difference, FIELD_YEAR);
+    for (int field = FIELD_DAY; adds_fields && field >= (int)largest; field--) {
         if (field != FIELD_WEEKDAY && !skeleton.letters[field])
             skeleton_set(&skeleton, (DateField)field, "GyMEd"[field], 1);
     }
@@ -227,22 +229,23 @@ static void write_within_day(const Range *range)
     if (!shows(&range->time, range->difference))
         return;
     Text pattern = time_range_pattern(range), before = NO_TEXT, after = NO_TEXT;
-    bool has_date = skeleton_fields(&range->date) != 0;
-    if (has_date) {
-        Skeleton date = range->skeleton;
-        memset(date.letters + FIELD_PERIOD, 0, DATE_FIELD_COUNT - FIELD_PERIOD);
+    Skeleton date = range->skeleton, time = range->skeleton;
+    memset(date.letters + FIELD_PERIOD, 0, DATE_FIELD_COUNT - FIELD_PERIOD);
+    memset(time.letters, 0, FIELD_PERIOD);
+    if (skeleton_fields(&date)) {
+        if (pattern.length == 0) {
+            date = range->date;
+            time = range->time;
+        }
         Text joiner = fill_pattern(range->parts->vm, locale_style(range, STYLE_JOINER), TEXT("{0}"),
                                    pattern_of(range, date));
         text_split(joiner, TEXT("{0}"), &before, &after);
     }
     write_date(range->parts, range->format, before, range->start);
-    if (pattern.length > 0) {
+    if (pattern.length > 0)
         write_split(range, pattern);
-    } else {
-        Skeleton time = range->skeleton;
-        memset(time.letters, 0, FIELD_PERIOD);
+    else
         write_both(range, pattern_of(range, time));
-    }
     write_date(range->parts, range->format, after, range->start);
 }
 

@@ -90,7 +90,7 @@ static Skeleton read_components(Options *options, char hour_letter)
         int length = component->first_length + form;
         skeleton_set(&skeleton, component->field,
                      (char)(component->field == FIELD_HOUR ? hour_letter : component->letter),
-                     length == 3 && component->field != FIELD_MONTH ? 1 : length);
+                     length == 3 && component->field > FIELD_MONTH ? 1 : length);
     }
     int fraction = option_integer(options, "fractionalSecondDigits", 1, 3, 0);
     if (fraction > 0)

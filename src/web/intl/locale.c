@@ -170,6 +170,12 @@ Text locale_language(const Locale *locale)
     return text_take(&tag, '-');
 }
 
+void locale_report_language(Locale *locale, const char *kept)
+{
+    if (field_index(text_of(kept), locale->tag) < 0)
+        locale->tag = locale_language(locale);
+}
+
 Value supported_locales_of(Vm *vm, Args args)
 {
     Array *list = canonical_locales(vm, arg(args, 0));

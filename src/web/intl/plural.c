@@ -94,6 +94,7 @@ static bool initialize(Vm *vm, void *service, Value value)
     self->rounding.compact_key = self->compact_display == WIDTH_LONG ? "kl" : "ks";
     rounding_read(&options, &self->rounding, 0, 3);
     self->rules = locale_get(self->service.locale.data, self->is_ordinal ? "Po" : "Pc");
+    locale_report_language(&self->service.locale, "pt-PT");
     return !options.failed;
 }
 

@@ -45,8 +45,10 @@ static void write_relative_time(Parts *parts, const RelativeTimeFormat *self, do
 {
     const LocaleData *locale = self->service.locale.data;
     RecordKey key = width_key('r', self->style, unit);
-    if (self->uses_words && fabs(number) <= 2 && number == (int)number) {
-        parts_add(parts, NULL, field_at(locale_find(locale, key), (int)number + 2));
+    /* As in ICU, what rounds to a whole number at two decimals is near enough. */
+    double whole = round(number);
+    if (self->uses_words && fabs(whole) <= 2 && round(number * 100) == whole * 100) {
+        parts_add(parts, NULL, field_at(locale_find(locale, key), (int)whole + 2));
         if (parts->text.length > 0)
             return;
     }

@@ -54,6 +54,8 @@ CHECKED bool set_default_locale(Vm *vm, Text tag);
  */
 void locale_report_keyword(Vm *vm, Locale *locale, const char *key, Text value);
 Text locale_language(const Locale *locale);
+/* For a service whose data goes by language: reports only that, unless the tag is one of `kept`'s fields. */
+void locale_report_language(Locale *locale, const char *kept);
 
 Value supported_locales_of(Vm *vm, Args args);
 

@@ -124,7 +124,7 @@ static bool add_record(Vm *vm, SearchParams *params, Object *record)
 
 static bool initialize(Vm *vm, SearchParams *params, Value init)
 {
-    if (is_nullish(init))
+    if (init == UNDEFINED)
         return true;
     if (!is_object(init)) {
         Text query;

@@ -1,0 +1,6 @@
+async () => {
+  const dates = Array.from({ length: 10000 }, (_, i) => new Date(1.6e12 + i * 17_654_321));
+  const options = { timeZone: "America/New_York", month: "short", day: "numeric", hour: "numeric", minute: "2-digit", timeZoneName: "short" };
+  const texts = dates.map((date) => date.toLocaleString("en-US", options));
+  return [texts[9999], texts.join("").length];
+}
