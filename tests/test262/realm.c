@@ -2,6 +2,7 @@
  * the harness, and modules read from the test's own folder. */
 #include "test262.h"
 
+#include "builtins/json/json.h"
 #include "cli/run/files.h"
 #include "runtime/module.h"
 #include "runtime/runtime.h"
@@ -250,6 +251,7 @@ static bool run_phases(Vm *vm)
     Realm *realm = realm_of(vm);
     const Test *test = realm->test;
     realm->phase = PHASE_HARNESS;
+    json_refuse_bigints(vm);
     if (!define_host_globals(vm) || !run_harness(vm))
         return false;
     realm->phase = PHASE_PARSE;

@@ -34,8 +34,9 @@ void suite_open(const char *checkout)
     const char *standard = strstr(features.data, "\n## Standard language features");
     if (!standard)
         fatal(EXIT_USAGE, "features.txt has no heading for the standard features");
+    const char adopted[] = "Intl.NumberFormat-v3"; /* listed as a proposal, but part of ECMA-402 */
     for (const char *line = features.data; line < standard; line += strcspn(line, "\n") + 1)
-        if (isalnum((unsigned char)*line))
+        if (isalnum((unsigned char)*line) && strncmp(line, adopted, sizeof adopted - 1) != 0)
             bytes_add_format(&left_out_features, "%.*s\n", (int)strcspn(line, " #\r\n"), line);
     bytes_free(&features);
 }
