@@ -162,6 +162,7 @@ typedef struct ModuleInterface {
     Offset requests, imports, exports; /* requests: specifiers, in source order, each once */
     uint32_t request_count, import_count, export_count;
     uint32_t box_count;
+    uint32_t may_forward_types; /* TypeScript: what another module doesn't export is taken to be a type */
 } ModuleInterface;
 
 typedef struct Program {

@@ -28,14 +28,12 @@ static void list_requests(Compiler *c, Buffer *table)
     }
 }
 
-/* Each import's variable is left with its place in the table as its `location`. */
 static void list_imports(Compiler *c, Buffer *table)
 {
     for (const Link *link = c->tree->imports; link; link = link->next) {
         meter_spend(c->meter, FUEL_PER_STEP);
         ModuleImport import = { .specifier = string_constant(c, link->request->specifier) };
         import.name = name_or_namespace(c, link->imported);
-        link->variable->location = (uint32_t)(table->length / sizeof import);
         buffer_append(table, &import, sizeof import);
     }
 }
@@ -47,10 +45,6 @@ static ModuleExport describe_export(Compiler *c, const Link *link, ModuleInterfa
     if (!variable) {
         export.specifier = string_constant(c, link->request->specifier);
         export.target = name_or_namespace(c, link->imported);
-    } else if (variable->kind == VARIABLE_IMPORT) {
-        const ModuleImport *imports = (const ModuleImport *)(c->program.data + interface->imports);
-        export.specifier = imports[variable->location].specifier;
-        export.target = imports[variable->location].name;
     } else {
         if (!variable->is_exported)
             variable->location = interface->box_count++;
@@ -62,7 +56,7 @@ static ModuleExport describe_export(Compiler *c, const Link *link, ModuleInterfa
 
 Offset describe_module(Compiler *c)
 {
-    ModuleInterface interface = { 0 };
+    ModuleInterface interface = { .may_forward_types = c->tree->is_typescript };
     Buffer table = { .meter = c->meter };
     list_requests(c, &table);
     interface.requests = add_table(c, &table, sizeof(uint32_t), &interface.request_count);

@@ -265,7 +265,7 @@ static bool check_name(Vm *vm, const Module *module, uint32_t specifier_constant
 static bool check_names(Vm *vm, Module *module)
 {
     const ModuleInterface *interface = module->interface;
-    for (uint32_t index = 0; index < interface->export_count; index++) {
+    for (uint32_t index = 0; index < interface->export_count && !interface->may_forward_types; index++) {
         const ModuleExport *export = module_export(module, index);
         if (export->name != NO_CONSTANT && !check_name(vm, module, export->specifier, export->target))
             return false;

@@ -1,6 +1,7 @@
 /* The walk over a tree, in the order of evaluation. scopes.h says why the order matters. */
 #include "syntax/resolve.h"
 
+#include "base/buffer.h"
 #include "syntax/fault.h"
 #include "syntax/scopes.h"
 
@@ -61,7 +62,8 @@ static void visit_private_name(Resolver *r, Node *node)
 {
     resolve_reference(r, node, ACCESS_READ);
     if (!node->variable)
-        resolver_fail(r, node->position, "Private field '%' must be declared in an enclosing class", node->name);
+        resolver_fail(r, node->position, "Private field '%' must be declared in an enclosing class",
+                      node->name);
 }
 
 static Node *companion_reference(Resolver *r, const Node *name, bool is_setter)
@@ -134,7 +136,8 @@ static void visit_target(Resolver *r, Node *node, Binding binding)
     if (!descend(r, node))
         return;
     uint32_t writes = r->writes;
-    if (is_pattern(node) || node->kind == NODE_ASSIGN || node->kind == NODE_PROPERTY || node->kind == NODE_SPREAD)
+    if (is_pattern(node) || node->kind == NODE_ASSIGN || node->kind == NODE_PROPERTY ||
+        node->kind == NODE_SPREAD)
         visit_pattern(r, node, binding);
     else if (node->kind != NODE_IDENTIFIER || binding == BINDING_ASSIGNS)
         visit_reference(r, node, ACCESS_WRITE);
@@ -190,7 +193,8 @@ static void visit_object(Resolver *r, Node *node)
         if (item->flags & IS_PATTERN_ONLY)
             resolver_fail(r, item->position, "Invalid shorthand property initializer", NULL);
         if (is_prototype && has_prototype)
-            resolver_fail(r, item->position, "Duplicate __proto__ fields are not allowed in object literals", NULL);
+            resolver_fail(r, item->position, "Duplicate __proto__ fields are not allowed in object literals",
+                          NULL);
         has_prototype |= is_prototype;
         visit(r, item);
     }
@@ -517,8 +521,32 @@ static void visit_function(Resolver *r, Function *function)
     r->writes = writes;
 }
 
+/* A module that exports what it imports needs no binding for that, and in TypeScript there may be none. */
+static void forward_imports(Resolver *r)
+{
+    Link *storage[16];
+    Buffer imports = BUFFER_ON(r->meter, storage);
+    for (Link *link = r->tree->imports; link; link = link->next) {
+        meter_spend(r->meter, FUEL_PER_STEP);
+        link->variable->location = (uint32_t)(imports.length / sizeof(Link *));
+        buffer_append(&imports, (const void *)&link, sizeof(Link *));
+    }
+    for (Link *link = r->tree->exports; link; link = link->next) {
+        meter_spend(r->meter, FUEL_PER_STEP);
+        const Variable *variable = link->request ? NULL : link->local->binding;
+        if (variable && variable->kind == VARIABLE_IMPORT) {
+            const Link *import = ((Link **)imports.data)[variable->location];
+            link->request = import->request;
+            link->request->is_needed = true;
+            link->imported = import->imported;
+        }
+    }
+}
+
 static void resolve_exports(Resolver *r)
 {
+    if (r->tree->grammar == GRAMMAR_MODULE)
+        forward_imports(r);
     uint32_t mark = names_new_mark(&r->tree->names);
     for (Link **place = &r->tree->exports, *link; (link = *place);) {
         meter_spend(r->meter, FUEL_PER_STEP);

@@ -93,7 +93,7 @@ static bool at_predicate_subject(const Token *token)
 }
 
 /* A type, `x is T`, `asserts x` or `asserts x is T`. */
-static void skip_return_type(Parser *p, bool may_be_conditional)
+static void skip_return_type(Parser *p)
 {
     if (at_predicate_subject(&p->token)) {
         Token next = peek(p);
@@ -107,13 +107,13 @@ static void skip_return_type(Parser *p, bool may_be_conditional)
                 return;
         }
     }
-    skip_type_where(p, may_be_conditional);
+    skip_type(p);
 }
 
 void skip_return_annotation(Parser *p)
 {
     if (accept(p, TOKEN_COLON))
-        skip_return_type(p, true);
+        skip_return_type(p);
 }
 
 /* A name, or a pattern by the balance of its brackets. False if neither is here. */
@@ -167,7 +167,7 @@ static bool at_parameter_list(Parser *p)
     return result;
 }
 
-static bool try_function_type(Parser *p, bool may_be_conditional)
+static bool try_function_type(Parser *p)
 {
     if (at_word(p, WORD_ABSTRACT) && peek(p).kind == WORD_NEW)
         advance(p);
@@ -175,13 +175,14 @@ static bool try_function_type(Parser *p, bool may_be_conditional)
         return false;
     skip_signature(p);
     expect(p, TOKEN_ARROW);
-    skip_return_type(p, may_be_conditional);
+    skip_return_type(p);
     return true;
 }
 
 bool at_index_signature(Parser *p)
 {
-    return at(p, TOKEN_LEFT_BRACKET) && peek(p).kind == TOKEN_IDENTIFIER && peek_second(p).kind == TOKEN_COLON;
+    return at(p, TOKEN_LEFT_BRACKET) && peek(p).kind == TOKEN_IDENTIFIER &&
+           peek_second(p).kind == TOKEN_COLON;
 }
 
 void skip_index_signature(Parser *p)
@@ -395,7 +396,7 @@ static void skip_type_where(Parser *p, bool may_be_conditional)
     accept(p, TOKEN_BIT_OR);
     do {
         accept(p, TOKEN_BIT_AND);
-        if (!try_function_type(p, may_be_conditional))
+        if (!try_function_type(p))
             skip_operand_type(p, may_be_conditional);
     } while (accept(p, TOKEN_BIT_OR) || at(p, TOKEN_BIT_AND));
     if (may_be_conditional && !p->token.follows_newline && accept(p, WORD_EXTENDS)) {
