@@ -1,12 +1,16 @@
 /* Mark and sweep.
  *
  * Marks live in a bitmap beside each chunk, and cover a cell's whole extent, so sweeping reads no cell: each
- * run of clear bits is a free span. The commonest kinds are traced precisely. The stacks, the Vm and all
- * other cells are scanned: a word counts if it points into a cell, which is found through a table of the
- * heap's regions and a walk of the chunk that is made at most once a collection.
+ * run of clear bits is a free span, which the allocator takes when it needs it. The commonest kinds are
+ * traced precisely. The stacks, the Vm and all other cells are scanned: a word counts if it points into a
+ * cell, which is found through a table of the heap's regions and a walk of the chunk that is made at most
+ * once a collection.
  *
- * Tracing must cope with a cell whose members are still zero. The mark stack has a fixed size: when it is
- * full a cell is marked, and its chunk is searched again later. A collection polls like any other loop.
+ * Tracing only lists a cell's pointers, as *edges*, without following them. Each edge then waits in a short
+ * queue while its cell is fetched into the cache. Both the edges and the stack of marked cells have a fixed
+ * size: an edge that doesn't fit is followed at once, and the chunk of a cell that doesn't is searched later.
+ *
+ * Tracing must cope with a cell whose members are still zero. A collection polls like any other loop.
  */
 #include "runtime/array.h"
 #include "runtime/call.h"
@@ -14,10 +18,13 @@
 #include "runtime/routine.h"
 
 enum {
-    MARK_STACK_CAPACITY = 48 * 1024,
+    MARK_STACK_CAPACITY = 24 * 1024,
+    EDGE_CAPACITY = 32 * 1024,
     WORDS_PER_TURN = 512,
-    FUEL_PER_CELL = 32,
-    LARGE_REGION = 1, /* in a region's address: it is a Block */
+    FETCHES_IN_FLIGHT = 16,
+    FUEL_PER_CELL = 16,
+    WORDS_PER_CELL = 16, /* of a row, that take as long to trace */
+    LARGE_REGION = 1,    /* in a region's address: it is a Block */
 };
 
 /* A marked cell to trace. Long rows of values are taken a piece at a time, from `resume_at`. */
@@ -30,6 +37,9 @@ typedef struct Collector {
     Vm *vm;
     Work *stack;
     size_t depth;
+    Cell **edges, **edges_end;
+    const Shape *last_shape; /* needs no edge again */
+    size_t cell_count;       /* marked: a measure of the work */
     bool overflowed;
     bool saw_ephemerons;
     uintptr_t *regions; /* open-addressed, by the CHUNK_SIZE windows that each overlaps */
@@ -49,18 +59,6 @@ static void set_many_bits(uint64_t *bitmap, size_t first, size_t count)
         bitmap[first / 64] |= (UINT64_MAX >> (64 - run)) << (first % 64);
         first += run;
     }
-}
-
-/* The first bit from `bit` on that has the wanted state, or CHUNK_GRANULES. */
-static size_t next_bit(const uint64_t *bitmap, size_t bit, bool wanted)
-{
-    while (bit < CHUNK_GRANULES) {
-        uint64_t word = (wanted ? bitmap[bit / 64] : ~bitmap[bit / 64]) >> (bit % 64);
-        if (word)
-            return bit + (size_t)__builtin_ctzll(word);
-        bit = (bit | 63) + 1;
-    }
-    return CHUNK_GRANULES;
 }
 
 bool heap_is_live(const void *cell)
@@ -89,27 +87,36 @@ static COLD void postpone(Collector *collector, Cell *cell)
         block_of(cell)->overflowed = true;
 }
 
-static ALWAYS_INLINE void mark(Collector *collector, const void *pointer)
+/* Says whether the cell was unmarked. */
+static ALWAYS_INLINE bool set_mark(Cell *cell)
 {
-    Cell *cell = (Cell *)pointer;
-    if (!cell || (cell->flags & CELL_STATIC))
-        return;
+    if (cell->flags & CELL_STATIC)
+        return false;
     assert(cell->kind != KIND_FREE);
     size_t granules = cell->granules;
-    if (likely(granules)) {
-        uint64_t *marks = chunk_of(cell)->marks;
-        size_t first = granule_of(cell);
-        if (bit_is_set(marks, first))
-            return;
-        if (likely(first % 64 + granules < 64))
-            marks[first / 64] |= ((UINT64_C(1) << granules) - 1) << (first % 64);
-        else
-            set_many_bits(marks, first, granules);
-    } else {
-        if (block_of(cell)->marked)
-            return;
+    if (unlikely(!granules)) {
+        bool was_marked = block_of(cell)->marked;
         block_of(cell)->marked = true;
+        return !was_marked;
     }
+    uint64_t *marks = chunk_of(cell)->marks;
+    size_t first = granule_of(cell);
+    if (bit_is_set(marks, first))
+        return false;
+    if (likely(first % 64 + granules < 64))
+        marks[first / 64] |= ((UINT64_C(1) << granules) - 1) << (first % 64);
+    else
+        set_many_bits(marks, first, granules);
+    return true;
+}
+
+/* Marks a cell now, and traces it later. */
+static void mark(Collector *collector, const void *pointer)
+{
+    Cell *cell = (Cell *)pointer;
+    if (!cell || !set_mark(cell))
+        return;
+    collector->cell_count++;
     if (is_leaf(cell))
         return;
     if (likely(collector->depth < MARK_STACK_CAPACITY))
@@ -118,9 +125,10 @@ static ALWAYS_INLINE void mark(Collector *collector, const void *pointer)
         postpone(collector, cell);
 }
 
+/* No number, no constant and not EMPTY. */
 static bool is_pointer(Value value)
 {
-    return !is_number(value) && (value & TAG_BITS) != TAG_CONSTANT;
+    return value - (TOMBSTONE + 1) < DOUBLE_OFFSET - (TOMBSTONE + 1);
 }
 
 static void *pointer_of(Value value)
@@ -128,12 +136,38 @@ static void *pointer_of(Value value)
     return (void *)(value & ~(Value)TAG_BITS);
 }
 
-static ALWAYS_INLINE void mark_values(Collector *collector, const Value *values, size_t count)
+static COLD void mark_values(Collector *collector, const Value *values, size_t count)
 {
     for (size_t index = 0; index < count; index++) {
         if (is_pointer(values[index]))
             mark(collector, pointer_of(values[index]));
     }
+}
+
+/* `top` is the end of the edges. It is passed and returned, so that it stays in a register. */
+static ALWAYS_INLINE Cell **add_edges(Collector *collector, Cell **top, const Value *values, size_t count)
+{
+    if (unlikely(count > (size_t)(collector->edges_end - top))) {
+        mark_values(collector, values, count);
+        return top;
+    }
+    for (const Value *end = values + count; values != end; values++) {
+        Value value = *values;
+        *top = pointer_of(value);
+        top += is_pointer(value);
+    }
+    return top;
+}
+
+/* `cell` may be NULL. */
+static ALWAYS_INLINE Cell **add_edge(Collector *collector, Cell **top, const void *cell)
+{
+    if (unlikely(top == collector->edges_end)) {
+        mark(collector, cell);
+        return top;
+    }
+    *top = (Cell *)cell;
+    return top + (cell != NULL);
 }
 
 /* ---- Words that may be pointers ---- */
@@ -222,9 +256,8 @@ __attribute__((no_sanitize("address", "thread"))) static void scan(Collector *co
 
 /* ---- Tracing ---- */
 
-/* Returns how many of a row's `count` words to take now, having put the rest back. That goes below their
- * children, which keeps the stack shallow, and in the place that the cell's own work has just left. */
-static size_t take_turn(Collector *collector, Work work, size_t count)
+/* Returns how many of a row's `count` words to take now, having put the rest back. */
+static ALWAYS_INLINE size_t take_turn(Collector *collector, Work work, size_t count)
 {
     size_t remaining = count - work.resume_at;
     if (likely(remaining <= WORDS_PER_TURN))
@@ -233,11 +266,13 @@ static size_t take_turn(Collector *collector, Work work, size_t count)
     return WORDS_PER_TURN;
 }
 
-static void trace_row(Collector *collector, Work work, const Value *values, size_t count)
+static ALWAYS_INLINE Cell **trace_row(Collector *collector, Cell **top, Work work, const Value *values,
+                                      size_t count)
 {
     size_t taken = take_turn(collector, work, count);
-    mark_values(collector, values + work.resume_at, taken);
+    collector->cell_count += taken / WORDS_PER_CELL;
     collector->vm->meter.fuel -= (int64_t)taken * FUEL_PER_STEP;
+    return add_edges(collector, top, values + work.resume_at, taken);
 }
 
 static void scan_row(Collector *collector, Work work, size_t offset)
@@ -245,120 +280,148 @@ static void scan_row(Collector *collector, Work work, size_t offset)
     const uintptr_t *words = (const uintptr_t *)((char *)work.cell + offset);
     size_t taken = take_turn(collector, work, (cell_size(work.cell) - offset) / sizeof *words);
     scan(collector, words + work.resume_at, words + work.resume_at + taken, false);
+    collector->cell_count += taken / WORDS_PER_CELL;
     collector->vm->meter.fuel -= (int64_t)taken * FUEL_PER_STEP;
 }
 
-static bool is_within(const Cell *cell, const void *pointer)
+static ALWAYS_INLINE bool is_within(const Cell *cell, const void *pointer)
 {
     return (uintptr_t)pointer - (uintptr_t)cell <= cell_size(cell);
 }
 
-static ALWAYS_INLINE void trace_object(Collector *collector, Object *object)
+static ALWAYS_INLINE Cell **trace_object(Collector *collector, Cell **top, const Object *object)
 {
-    mark(collector, object->shape);
+    if (object->shape != collector->last_shape) {
+        collector->last_shape = object->shape;
+        top = add_edge(collector, top, object->shape);
+    }
     if (object->slot_capacity == 0)
-        return;
+        return top;
     if (likely(is_within(&object->cell, object->slots)))
-        mark_values(collector, object->slots, object->slot_capacity);
-    else
-        mark(collector, (Vector *)object->slots - 1);
+        return add_edges(collector, top, object->slots, object->slot_capacity);
+    return add_edge(collector, top, (Vector *)object->slots - 1);
 }
 
-static void trace_elements(Collector *collector, Array *array)
+static ALWAYS_INLINE Cell **trace_elements(Collector *collector, Cell **top, const Array *array)
 {
     if (array->capacity == 0)
-        return;
+        return top;
     if (is_within(&array->object.cell, array->elements))
-        mark_values(collector, array->elements, array->capacity);
-    else
-        mark(collector, array_vector(array));
+        return add_edges(collector, top, array->elements, array->capacity);
+    return add_edge(collector, top, array_vector(array));
 }
 
-static void trace_string(Collector *collector, Cell *cell)
+static ALWAYS_INLINE Cell **trace_string(Collector *collector, Cell **top, const Cell *cell)
 {
-    if (cell->flags & STRING_ROPE) {
-        /* Appending leans left, so the left goes first, to be traced last. */
-        mark(collector, ((Rope *)cell)->left);
-        mark(collector, ((Rope *)cell)->right);
-    } else if (cell->flags & STRING_INDIRECT) {
-        mark(collector, ((IndirectString *)cell)->owner);
-    }
+    if (likely(!(cell->flags & (STRING_ROPE | STRING_INDIRECT))))
+        return top;
+    if (cell->flags & STRING_INDIRECT)
+        return add_edge(collector, top, ((const IndirectString *)cell)->owner);
+    /* Appending leans left, so the left goes first, to be traced last. */
+    return add_edge(collector, add_edge(collector, top, ((const Rope *)cell)->left),
+                    ((const Rope *)cell)->right);
 }
 
-static void trace_shape(Collector *collector, Shape *shape)
+static Cell **trace_shape(Collector *collector, Cell **top, const Shape *shape)
 {
-    mark(collector, shape->prototype);
-    mark(collector, shape->table);
-    mark(collector, shape->parent);
-    mark(collector, shape->memo);
+    top = add_edge(collector, top, shape->prototype);
+    top = add_edge(collector, top, shape->table);
+    top = add_edge(collector, top, shape->parent);
+    return add_edge(collector, top, shape->memo);
 }
 
-static void trace_closure(Collector *collector, Closure *closure)
+static Cell **trace_closure(Collector *collector, Cell **top, const Closure *closure)
 {
     if (!closure->routine)
-        return;
-    mark(collector, closure->routine);
-    mark_values(collector, closure->captures, closure->routine->capture_count);
+        return top;
+    top = add_edge(collector, top, closure->routine);
+    return add_edges(collector, top, closure->captures, closure->routine->capture_count);
 }
 
-static ALWAYS_INLINE void trace(Collector *collector, Work work)
+/* There must be room on the stack for the rest of a row. */
+static Cell **trace(Collector *collector, Cell **top, Work work)
 {
     Cell *cell = work.cell;
     switch (cell->kind) {
-    case KIND_OBJECT:
-        trace_object(collector, (Object *)cell);
-        break;
-    case KIND_ARRAY:
-        trace_object(collector, (Object *)cell);
-        trace_elements(collector, (Array *)cell);
-        break;
-    case KIND_CLOSURE:
-        trace_object(collector, (Object *)cell);
-        trace_closure(collector, (Closure *)cell);
-        break;
+    case KIND_BYTES:
+    case KIND_BIGINT:
+        return top;
     case KIND_STRING:
-        trace_string(collector, cell);
-        break;
+        return trace_string(collector, top, cell);
+    case KIND_OBJECT:
+        return trace_object(collector, top, (Object *)cell);
+    case KIND_ARRAY:
+        return trace_elements(collector, trace_object(collector, top, (Object *)cell), (Array *)cell);
+    case KIND_CLOSURE:
+        return trace_closure(collector, trace_object(collector, top, (Object *)cell), (Closure *)cell);
     case KIND_VECTOR:
-        trace_row(collector, work, ((Vector *)cell)->values, ((Vector *)cell)->capacity);
-        break;
+        return trace_row(collector, top, work, ((Vector *)cell)->values, ((Vector *)cell)->capacity);
     case KIND_PROPERTY_TABLE:
-        trace_row(collector, work, ((PropertyTable *)cell)->keys, ((PropertyTable *)cell)->count);
-        break;
+        return trace_row(collector, top, work, ((PropertyTable *)cell)->keys, ((PropertyTable *)cell)->count);
     case KIND_SCANNED:
         scan_row(collector, work, GRANULE);
-        break;
+        return top;
     case KIND_BOX:
-        mark_values(collector, &((Box *)cell)->value, 1);
-        break;
+        return add_edges(collector, top, &((Box *)cell)->value, 1);
     case KIND_ACCESSOR:
-        mark_values(collector, &((Accessor *)cell)->getter, 1);
-        mark_values(collector, &((Accessor *)cell)->setter, 1);
-        break;
+        top = add_edges(collector, top, &((Accessor *)cell)->getter, 1);
+        return add_edges(collector, top, &((Accessor *)cell)->setter, 1);
     case KIND_SYMBOL:
-        mark(collector, ((Symbol *)cell)->description);
-        break;
+        return add_edge(collector, top, ((Symbol *)cell)->description);
     case KIND_SHAPE:
-        trace_shape(collector, (Shape *)cell);
-        break;
+        return trace_shape(collector, top, (Shape *)cell);
     case KIND_EPHEMERONS:
         collector->saw_ephemerons = true;
         if (cell->granules)
             chunk_of(cell)->has_ephemerons = true;
-        break;
+        return top;
     default:
         assert(cell->kind > KIND_CLOSURE);
         scan_row(collector, work, sizeof(Object));
-        if (work.resume_at == 0)
-            trace_object(collector, (Object *)cell);
+        return work.resume_at == 0 ? trace_object(collector, top, (Object *)cell) : top;
     }
 }
 
+/* trace(), with the commonest kinds in line. */
+static ALWAYS_INLINE Cell **trace_newly_marked(Collector *collector, Cell **top, Cell *cell)
+{
+    if (cell->kind == KIND_STRING)
+        return trace_string(collector, top, cell);
+    if (cell->kind == KIND_OBJECT || cell->kind == KIND_ARRAY) {
+        top = trace_object(collector, top, (Object *)cell);
+        return cell->kind == KIND_ARRAY ? trace_elements(collector, top, (Array *)cell) : top;
+    }
+    if (likely(collector->depth < MARK_STACK_CAPACITY))
+        return trace(collector, top, (Work){ cell, 0 });
+    postpone(collector, cell);
+    return top;
+}
+
+/* Returns once there are no edges, and the stack is empty. */
 static void drain(Collector *collector)
 {
-    while (collector->depth > 0) {
-        trace(collector, collector->stack[--collector->depth]);
-        spend_fuel(collector->vm, FUEL_PER_CELL);
+    Vm *vm = collector->vm;
+    Cell **const bottom = collector->edges;
+    Cell **top = bottom;
+    Cell *queue[FETCHES_IN_FLIGHT];
+    size_t entered = 0;
+    for (size_t left = 0;; spend_fuel(vm, FUEL_PER_CELL)) {
+        while (top != bottom && entered - left < FETCHES_IN_FLIGHT) {
+            Cell *cell = queue[entered++ % FETCHES_IN_FLIGHT] = *--top;
+            __builtin_prefetch(cell);
+            __builtin_prefetch((char *)cell + sizeof(Array));
+        }
+        if (likely(left != entered)) {
+            Cell *cell = queue[left++ % FETCHES_IN_FLIGHT];
+            if (set_mark(cell)) {
+                collector->cell_count++;
+                top = trace_newly_marked(collector, top, cell);
+            }
+        } else if (collector->depth > 0) {
+            top = trace(collector, top, collector->stack[--collector->depth]);
+        } else {
+            return;
+        }
     }
 }
 
@@ -405,7 +468,7 @@ static bool visit_pairs(Collector *collector, Cell *cell, PairVisitor visit)
     bool progress = false;
     for (uint32_t index = 0; index + 1 < table->capacity; index += 2) {
         spend_fuel(collector->vm, FUEL_PER_CELL);
-        if (table->values[index] != EMPTY && is_pointer(table->values[index]))
+        if (is_pointer(table->values[index]))
             progress |= visit(collector, &table->values[index]);
     }
     return progress;
@@ -427,8 +490,7 @@ static bool visit_ephemerons(Collector *collector, PairVisitor visit)
 
 static bool mark_if_key_lives(Collector *collector, Value *pair)
 {
-    if (pair[1] == EMPTY || !is_pointer(pair[1]) || !heap_is_live(pointer_of(pair[0])) ||
-        heap_is_live(pointer_of(pair[1])))
+    if (!is_pointer(pair[1]) || !heap_is_live(pointer_of(pair[0])) || heap_is_live(pointer_of(pair[1])))
         return false;
     mark(collector, pointer_of(pair[1]));
     finish_tracing(collector);
@@ -450,6 +512,7 @@ static void prepare(Collector *collector)
 {
     Vm *vm = collector->vm;
     Heap *heap = &vm->heap;
+    heap_finish_sweeping(vm);
     heap_retire_span(heap);
     memset(heap->spans, 0, sizeof heap->spans);
 
@@ -457,7 +520,7 @@ static void prepare(Collector *collector)
     size_t region_capacity = 16;
     while (region_capacity < windows * 2)
         region_capacity *= 2;
-    size_t stack_size = MARK_STACK_CAPACITY * sizeof(Work);
+    size_t stack_size = MARK_STACK_CAPACITY * sizeof(Work) + EDGE_CAPACITY * sizeof(Cell *);
     bool zeroed = false;
     heap->workspace_size = pool_block_size(region_capacity * sizeof(uintptr_t) + stack_size);
     heap->workspace = pool_take_block(heap->workspace_size, &zeroed);
@@ -466,6 +529,8 @@ static void prepare(Collector *collector)
     collector->regions = memset(heap->workspace, 0, region_capacity * sizeof(uintptr_t));
     collector->region_mask = region_capacity - 1;
     collector->stack = (Work *)(collector->regions + region_capacity);
+    collector->edges = (Cell **)(collector->stack + MARK_STACK_CAPACITY);
+    collector->edges_end = collector->edges + EDGE_CAPACITY;
 
     for (Chunk *chunk = heap->chunks; chunk; chunk = chunk->next) {
         chunk->has_starts = chunk->overflowed = chunk->has_ephemerons = false;
@@ -503,29 +568,22 @@ static void mark_roots(Collector *collector, const char *stack_pointer)
     scan_roots(collector, (char *)outermost->registers, (char *)(vm->frame->top + CALL_HEADROOM), false);
 }
 
-/* Returns the bytes that live. */
-static size_t sweep_chunk(Heap *heap, Chunk *chunk)
+static size_t live_bytes_of(const Chunk *chunk)
 {
-    size_t start = granule_of(first_cell(chunk));
-    if (next_bit(chunk->marks, start, true) == CHUNK_GRANULES)
-        return 0;
-    size_t live = CHUNK_SIZE;
-    while ((start = next_bit(chunk->marks, start, false)) < CHUNK_GRANULES) {
-        size_t end = next_bit(chunk->marks, start, true);
-        heap_add_span(heap, (char *)chunk + start * GRANULE, (end - start) * GRANULE);
-        live -= (end - start) * GRANULE;
-        start = end;
-    }
-    return live;
+    size_t granules = 0;
+    for (size_t word = 0; word < BITMAP_WORDS; word++)
+        granules += (size_t)__builtin_popcountll(chunk->marks[word]);
+    return granules ? granules * GRANULE + sizeof(Chunk) : 0;
 }
 
+/* Frees what is wholly dead, and leaves the other chunks for the allocator to sweep. */
 static void sweep(Vm *vm)
 {
     Heap *heap = &vm->heap;
     size_t live_bytes = 0;
     for (Chunk **link = &heap->chunks; *link;) {
         Chunk *chunk = *link;
-        size_t live = sweep_chunk(heap, chunk);
+        size_t live = live_bytes_of(chunk);
         live_bytes += live;
         if (live > 0) {
             link = &chunk->next;
@@ -533,8 +591,9 @@ static void sweep(Vm *vm)
             *link = chunk->next;
             heap_return_chunk(heap, chunk);
         }
-        spend_fuel(vm, CHUNK_GRANULES);
+        spend_fuel(vm, BITMAP_WORDS * FUEL_PER_STEP);
     }
+    heap->unswept = heap->chunks;
     for (Block *block = heap->large_cells, *next = NULL; block; block = next) {
         next = block->next;
         size_t size = block->size;
@@ -566,7 +625,9 @@ static NOINLINE void collect(Vm *vm)
     heap->workspace = NULL;
     sweep(vm);
     heap->collections++;
-    heap_schedule(heap);
+    heap_schedule(heap, collector.cell_count);
+    if (heap->stress_interval)
+        heap_finish_sweeping(vm);
 }
 
 NOINLINE void heap_collect(Vm *vm)

@@ -9,10 +9,9 @@
 
 enum {
     ZEROED_PIECE = 4096,
-    SMALLEST_SPAN = 32,
-    SHORT_SPAN = 256, /* the bound of the first class; each later bound is four times the last */
-    FIRST_COLLECTION = 4 << 20,
-    LEAST_GROWTH = 1 << 20,
+    SMALLEST_SPAN_LOG2 = 5, /* the least size in the first class; each later class doubles it */
+    LEAST_ALLOWANCE = 4 << 20,
+    ALLOWANCE_PER_CELL = 24,
     SMALLEST_POOLED = 16 * 1024,
     BYTES_PER_FUEL = 4,
 };
@@ -59,7 +58,7 @@ Vm *heap_create(size_t cap, size_t host_size)
     Vm *vm = (Vm *)((char *)cell + GRANULE);
     Heap *heap = &vm->heap;
     heap->cap = cap;
-    heap->collect_at = FIRST_COLLECTION;
+    heap->allowance = LEAST_ALLOWANCE;
 #ifdef HEAP_STRESS
     heap->stress_interval = HEAP_STRESS;
 #endif
@@ -111,20 +110,19 @@ static bool fits_under(const Heap *heap, size_t size, size_t bound)
     return heap->charged <= bound && size <= bound - heap->charged;
 }
 
-void heap_schedule(Heap *heap)
+/* A collection's cost is in the cells that it marks, hardly in their bytes. So a heap that is mostly long
+ * strings or buffers is collected often, and stays near its live size. */
+void heap_schedule(Heap *heap, size_t live_cells)
 {
-    /* The second term ensures progress when the free spans are too short for what is being allocated. */
-    heap->collect_at = MAX(heap->live_bytes * 2 + heap->outside_bytes + FIRST_COLLECTION,
-                           heap->charged + heap->live_bytes / 4 + LEAST_GROWTH);
+    heap->allocated = 0;
+    heap->allowance = MAX((size_t)LEAST_ALLOWANCE, live_cells * ALLOWANCE_PER_CELL + heap->live_bytes / 8);
 }
 
 void heap_expect(Vm *vm, size_t size)
 {
     Heap *heap = &vm->heap;
-    /* Bounded by what is known to be live, so that a loop of such promises can't put collection off for ever.
-     */
-    size_t bound = heap->live_bytes * 2 + heap->outside_bytes + FIRST_COLLECTION + size * 2;
-    heap->collect_at = MAX(heap->collect_at, bound);
+    /* Not a sum, so that a loop of such promises can't put collection off for ever. */
+    heap->allowance = MAX(heap->allowance, LEAST_ALLOWANCE + size);
 }
 
 /* Collects if taking `size` more bytes calls for it, and says whether it did. */
@@ -132,7 +130,7 @@ static bool collect_if_due(Vm *vm, size_t size)
 {
     Heap *heap = &vm->heap;
     bool at_cap = !fits_under(heap, size, heap->cap);
-    if (!at_cap && fits_under(heap, size, heap->collect_at))
+    if (!at_cap && heap->allocated + size <= heap->allowance)
         return false;
     heap_collect(vm);
     /* A run that lives this close to its cap would do little but collect. */
@@ -159,19 +157,16 @@ void heap_charge(Vm *vm, size_t size)
 
 static unsigned span_class(size_t size)
 {
-    unsigned class = 0;
-    for (size_t bound = SHORT_SPAN; size >= bound && class < SPAN_CLASSES - 1; bound *= 4)
-        class ++;
-    return class;
+    return MIN(63U - (unsigned)__builtin_clzll(size >> SMALLEST_SPAN_LOG2 | 1), SPAN_CLASSES - 1U);
 }
 
-void heap_add_span(Heap *heap, char *start, size_t size)
+static void heap_add_span(Heap *heap, char *start, size_t size)
 {
     Span *span = (Span *)start;
     poison(start, size);
     unpoison(start, MIN(size, sizeof(Span)));
     span->cell = (Cell){ .kind = KIND_FREE, .granules = (uint16_t)(size / GRANULE) };
-    if (size >= SMALLEST_SPAN) {
+    if (size >> SMALLEST_SPAN_LOG2) {
         Span **list = &heap->spans[span_class(size)];
         span->next = *list;
         *list = span;
@@ -189,10 +184,6 @@ static bool open_span(Heap *heap, size_t size)
 {
     for (unsigned class = span_class(size); class < SPAN_CLASSES; class ++) {
         Span **list = &heap->spans[class];
-        /* A short span that doesn't serve is dropped until the next collection, lest it hide those that do.
-         */
-        while (class == 0 && *list && cell_size(&(*list)->cell) < size)
-            *list = (*list)->next;
         Span *span = *list;
         if (span && cell_size(&span->cell) >= size) {
             *list = span->next;
@@ -204,11 +195,55 @@ static bool open_span(Heap *heap, size_t size)
     return false;
 }
 
+/* The first bit from `bit` on that has the wanted state, or CHUNK_GRANULES. */
+static size_t next_bit(const uint64_t *bitmap, size_t bit, bool wanted)
+{
+    while (bit < CHUNK_GRANULES) {
+        uint64_t word = (wanted ? bitmap[bit / 64] : ~bitmap[bit / 64]) >> (bit % 64);
+        if (word)
+            return bit + (size_t)__builtin_ctzll(word);
+        bit = (bit | 63) + 1;
+    }
+    return CHUNK_GRANULES;
+}
+
+/* Sweeping writes to each free span, so doing it just before they are used brings them into the cache once.
+ */
+static void sweep_next_chunk(Vm *vm)
+{
+    Heap *heap = &vm->heap;
+    Chunk *chunk = heap->unswept;
+    heap->unswept = chunk->next;
+    size_t start = granule_of(chunk + 1);
+    while ((start = next_bit(chunk->marks, start, false)) < CHUNK_GRANULES) {
+        size_t end = next_bit(chunk->marks, start, true);
+        heap_add_span(heap, (char *)chunk + start * GRANULE, (end - start) * GRANULE);
+        start = end;
+    }
+    spend_fuel(vm, CHUNK_GRANULES);
+}
+
+void heap_finish_sweeping(Vm *vm)
+{
+    while (vm->heap.unswept)
+        sweep_next_chunk(vm);
+}
+
+static bool reuse_span(Vm *vm, size_t size)
+{
+    while (!open_span(&vm->heap, size)) {
+        if (!vm->heap.unswept)
+            return false;
+        sweep_next_chunk(vm);
+    }
+    return true;
+}
+
 static void find_span(Vm *vm, size_t size)
 {
     Heap *heap = &vm->heap;
     heap_retire_span(heap);
-    if (open_span(heap, size) || (collect_if_due(vm, CHUNK_SIZE) && open_span(heap, size)))
+    if (reuse_span(vm, size) || (collect_if_due(vm, CHUNK_SIZE) && reuse_span(vm, size)))
         return;
     require_room(vm, CHUNK_SIZE);
     Chunk *chunk = pool_take_chunk(heap->chunk_count > 1);
@@ -235,6 +270,7 @@ static Cell *allocate_large(Vm *vm, CellKind kind, size_t size)
     link_block(&heap->large_cells, block, block_size);
     block->cell_size = size;
     heap->large_count++;
+    heap->allocated += block_size;
     add_charge(heap, block_size);
 
     Cell *cell = (Cell *)(block + 1);
@@ -266,6 +302,7 @@ Cell *heap_allocate_slowly(Vm *vm, CellKind kind, size_t size)
     unpoison(heap->limit, fresh);
     memset(heap->limit, 0, fresh);
     heap->limit = end;
+    heap->allocated += fresh;
 
     Cell *cell = (Cell *)heap->next;
     heap->next += size;
@@ -276,6 +313,7 @@ Cell *heap_allocate_slowly(Vm *vm, CellKind kind, size_t size)
 
 void heap_release(Vm *vm, void *cell)
 {
+    vm->heap.allocated -= MIN(vm->heap.allocated, cell_size(cell));
     if (((Cell *)cell)->granules == 0)
         heap_free_large(&vm->heap, block_of(cell));
     else
@@ -329,7 +367,7 @@ void *heap_take_outside(Vm *vm, size_t size)
         return NULL;
     link_block(&heap->outside, block, size);
     heap->outside_bytes += size;
-    heap->collect_at += size;
+
     add_charge(heap, size);
     return block + 1;
 }
@@ -341,7 +379,7 @@ void heap_return_outside(Vm *vm, void *block)
     unlink_block(header);
     heap->outside_bytes -= header->size;
     heap->charged -= header->size;
-    heap->collect_at -= MIN(header->size, heap->collect_at);
+
     if (header->size >= SMALLEST_POOLED)
         pool_return_block(header, header->size);
     else

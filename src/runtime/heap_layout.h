@@ -1,8 +1,8 @@
 /* How the heap is laid out. Only the allocator, the collector and the Vm's set-up know this.
  *
  * Small cells of all sizes sit side by side in aligned chunks. Apart from the span that is being allocated
- * from, a chunk is an unbroken row of cells and KIND_FREE spans, so it can be walked. A large cell has a
- * Block.
+ * from, a swept chunk is an unbroken row of cells and KIND_FREE spans, so it can be walked. A large cell has
+ * a Block.
  */
 #pragma once
 
@@ -23,7 +23,8 @@ enum {
     BITMAP_WORDS = CHUNK_GRANULES / 64
 };
 
-/* All but `next` means something only during a collection. Both bitmaps have a bit for each granule. */
+/* All but `next` means something only during a collection, and `marks` until the chunk is swept. Both bitmaps
+ * have a bit for each granule. */
 struct Chunk {
     Chunk *next;
     bool has_starts, has_ephemerons;
@@ -77,10 +78,11 @@ static inline Cell *vm_cell(Vm *vm)
 /* Charges for memory that is in no cell. It may collect, and stops the run if there is no room. */
 void heap_charge(Vm *vm, size_t size);
 
-void heap_add_span(Heap *heap, char *start, size_t size);
 /* Makes the span in use an ordinary free one, so that every chunk can be walked. */
 void heap_retire_span(Heap *heap);
 void heap_free_large(Heap *heap, Block *block);
 void heap_return_chunk(Heap *heap, Chunk *chunk);
-/* Decides, after a collection, when the next is due. */
-void heap_schedule(Heap *heap);
+/* Sweeps the chunks that the allocator has not needed since the last collection. */
+void heap_finish_sweeping(Vm *vm);
+/* Decides, after a collection that marked so many cells, when the next is due. */
+void heap_schedule(Heap *heap, size_t live_cells);

@@ -82,7 +82,7 @@ typedef struct Block Block;
 typedef struct Span Span;
 
 enum {
-    SPAN_CLASSES = 5
+    SPAN_CLASSES = 10
 };
 
 typedef struct Heap {
@@ -90,13 +90,15 @@ typedef struct Heap {
     char *span_end;            /* from `limit` to here is free, but not yet zeroed */
     Span *spans[SPAN_CLASSES]; /* the other free spans, by size */
     Chunk *chunks;
+    Chunk *unswept; /* the tail of `chunks` whose free spans are still only in their marks */
     Block *large_cells, *outside;
     void *workspace; /* the collector's, while it runs */
     size_t workspace_size;
     size_t chunk_count, large_count;
     size_t charged, peak, cap; /* bytes */
     size_t outside_bytes, live_bytes;
-    size_t collect_at; /* the charge at which growing collects first */
+    /* Bytes handed out since the last collection, and how many make the heap collect before it grows. */
+    size_t allocated, allowance;
     uint32_t collections;
     uint32_t stress_interval, stress_countdown; /* for tests: collect at every Nth allocation */
 } Heap;
