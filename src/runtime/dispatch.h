@@ -137,25 +137,25 @@ enum {
     } while (0)
 
 /* Calls `function`, which is base[0]. A closure runs in this loop. */
-#define CALL_AT(base, function, count)                                                           \
-    do {                                                                                         \
-        frame->pc = pc + LENGTH;                                                                 \
-        if (likely(is_kind(function, KIND_CLOSURE))) {                                           \
-            Routine *routine = ((Closure *)as_object(function))->routine;                        \
-            Frame *pushed = push_frame(vm, frame, routine, base, count, 0);                      \
-            if (unlikely(!pushed))                                                               \
-                goto unwind;                                                                     \
-            pushed->result = &r[A];                                                              \
-            frame = pushed;                                                                      \
-            START_ROUTINE(routine, base);                                                        \
-        }                                                                                        \
-        if (unlikely(!is_callable(function)))                                                    \
-            RAISE(throw_not_callable(vm, function, (base)[REGISTER_THIS], current_subject(vm))); \
-        NativeCall call = ((NativeFunction *)as_object(function))->call;                         \
-        Value called = call(vm, (Args){ (base) + REGISTER_FIRST_PARAMETER, count });             \
-        if (unlikely(is_thrown(called)))                                                         \
-            goto unwind;                                                                         \
-        RESULT(called);                                                                          \
+#define CALL_AT(base, function, count)                                                               \
+    do {                                                                                             \
+        frame->pc = pc + LENGTH;                                                                     \
+        if (likely(is_object(function)) && likely(as_object(function)->cell.kind == KIND_CLOSURE)) { \
+            Routine *routine = ((Closure *)as_object(function))->routine;                            \
+            Frame *pushed = push_frame(vm, frame, routine, base, count, 0);                          \
+            if (unlikely(!pushed))                                                                   \
+                goto unwind;                                                                         \
+            pushed->result = &r[A];                                                                  \
+            frame = pushed;                                                                          \
+            START_ROUTINE(routine, base);                                                            \
+        }                                                                                            \
+        if (unlikely(!is_callable(function)))                                                        \
+            RAISE(throw_not_callable(vm, function, (base)[REGISTER_THIS], current_subject(vm)));     \
+        NativeCall call = ((NativeFunction *)as_object(function))->call;                             \
+        Value called = call(vm, (Args){ (base) + REGISTER_FIRST_PARAMETER, count });                 \
+        if (unlikely(is_thrown(called)))                                                             \
+            goto unwind;                                                                             \
+        RESULT(called);                                                                              \
     } while (0)
 
 /* Pops the frame, and gives `value` to its caller. */

@@ -129,6 +129,13 @@ static ALWAYS_INLINE bool needs_contents(Value left, Value right)
     return is_bigint(left);
 }
 
+/* Whether a value that is not the atom itself may have its contents. */
+static ALWAYS_INLINE bool may_equal_atom(Value value, Value atom)
+{
+    return is_string(value) && !(as_string(value)->cell.flags & STRING_ATOM) &&
+           as_string(value)->length == as_string(atom)->length;
+}
+
 static ALWAYS_INLINE bool is_strictly_equal(Vm *vm, Value left, Value right)
 {
     if (left == right)

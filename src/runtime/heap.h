@@ -53,9 +53,26 @@ void heap_release(Vm *vm, void *cell);
 /* Gives back the end of a cell that holds no pointers. `size` includes the Cell. */
 void heap_shrink(Vm *vm, void *cell, size_t size);
 
+/* Makes a small cell at least `size` bytes, if it is already or if it was the last to be allocated. */
+static inline bool heap_extend(Vm *vm, void *cell, size_t size)
+{
+    Cell *header = cell;
+    size_t present = (size_t)header->granules * GRANULE;
+    if (size <= present)
+        return true;
+    size = round_up(size, GRANULE);
+    if ((char *)cell + present != vm->heap.next ||
+        size - present > (size_t)(vm->heap.limit - vm->heap.next) || size > LARGEST_SMALL_CELL)
+        return false;
+    vm->heap.next = (char *)cell + size;
+    header->granules = (uint16_t)(size / GRANULE);
+    return true;
+}
+
 void heap_collect(Vm *vm);
 
-/* Says that about this many bytes will be allocated and kept, so that collecting before then would be in vain. */
+/* Says that about this many bytes will be allocated and kept, so that collecting before then would be in
+ * vain. */
 void heap_expect(Vm *vm, size_t size);
 
 /* While weak tables are swept: whether the cell survives this collection. */

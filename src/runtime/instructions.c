@@ -21,6 +21,15 @@ Key constant_name(Vm *vm, uint32_t index)
     return string_value(unit_string(vm, current_unit(vm), index));
 }
 
+Value accumulate_values(Vm *vm, Value left, Value right)
+{
+    if (!is_string(left))
+        return add_values(vm, left, right);
+    Value primitive = is_object(right) ? to_primitive(vm, right, HINT_DEFAULT) : right;
+    String *text = is_thrown(primitive) ? NULL : to_string(vm, primitive);
+    return text ? string_accumulate(vm, left, string_value(text)) : THROWN;
+}
+
 /* ---- Elements ---- */
 
 /* The index that a number spells, or -1. */

@@ -9,6 +9,8 @@ CHECKED Value load_constant(Vm *vm, uint32_t index);
 /* A string constant that is a variable's name. */
 Key constant_name(Vm *vm, uint32_t index);
 
+CHECKED Value accumulate_values(Vm *vm, Value left, Value right);
+
 CHECKED Value get_element(Vm *vm, Value base, Value name);
 CHECKED bool set_element(Vm *vm, Value base, Value name, Value value);
 CHECKED Value delete_element(Vm *vm, Value base, Value name);

@@ -202,7 +202,10 @@ dispatch:
 
         /* ---- Operators ---- */
 
-        CASE(ADD) { ARITHMETIC(OPERATOR_ADD, r[C]); }
+        CASE(ADD) {
+            TRY_QUICKLY(quick_add(r[B], r[C]));
+            COMPUTE(is_string(r[B]) && is_string(r[C]) ? string_concat(vm, r[B], r[C]) : add_values(vm, r[B], r[C]));
+        }
         CASE(ADD_INT) { ARITHMETIC(OPERATOR_ADD, int_value(WIDE(C))); }
         CASE(SUBTRACT) { ARITHMETIC(OPERATOR_SUBTRACT, r[C]); }
         CASE(SUBTRACT_INT) { ARITHMETIC(OPERATOR_SUBTRACT, int_value(WIDE(C))); }
@@ -281,6 +284,17 @@ dispatch:
                 RESULT(r[B]);
             COMPUTE(string_or_thrown(to_string_slowly(vm, r[B])));
         }
+        CASE(ACCUMULATE) {
+            if (likely(is_string(r[A])) && likely(is_string(r[B])))
+                COMPUTE(string_accumulate(vm, r[A], r[B]));
+            TRY_QUICKLY(quick_add(r[A], r[B]));
+            COMPUTE(accumulate_values(vm, r[A], r[B]));
+        }
+        CASE(SHARE) {
+            if (is_string(r[B]) && (as_string(r[B])->cell.flags & STRING_UNSHARED))
+                as_string(r[B])->cell.flags &= (uint8_t)~STRING_UNSHARED;
+            RESULT(r[B]);
+        }
         CASE(CONCAT) { COMPUTE(string_concat_values(vm, &r[B], C)); }
 
         /* ---- Jumps ---- */
@@ -319,8 +333,10 @@ dispatch:
         }
         CASE(JUMP_IF_STRICT_EQUAL_STRING) {
             CONSTANT(atom, B);
+            if (likely(r[A] == atom || !may_equal_atom(r[A], atom)))
+                JUMP_IF((r[A] == atom) == D, C);
             SAVE_PC();
-            JUMP_IF((r[A] == atom || (needs_contents(atom, r[A]) && strictly_equal(vm, atom, r[A]))) == D, C);
+            JUMP_IF(strictly_equal(vm, atom, r[A]) == D, C);
         }
         CASE(SWITCH) {
             Value subject = is_double(r[A]) ? number_value(as_double(r[A]) + 0.0) : r[A];

@@ -22,8 +22,9 @@ enum {
     STRING_INDIRECT = 2,
     STRING_ROPE = 4,
     STRING_ATOM = 8,
-    STRING_KEY = 16,       /* an atom that spells no array index, so that its value is its Key */
-    STRING_APPENDABLE = 32 /* indirect, and the rest of its owner is free for it to grow into */
+    STRING_KEY = 16,        /* an atom that spells no array index, so that its value is its Key */
+    STRING_APPENDABLE = 32, /* indirect, and the rest of its owner is free for it to grow into */
+    STRING_UNSHARED = 64,   /* only the variable that it is being built in has it, so it may still change */
 };
 
 struct String {
@@ -129,6 +130,8 @@ Text string_to_utf8(Vm *vm, const String *string, LoneSurrogates surrogates);
 String *string_slice(Vm *vm, String *string, uint32_t start, uint32_t end);
 /* Takes and gives values, as ropes are welcome. Throws if the result would be too long. */
 CHECKED Value string_concat(Vm *vm, Value left, Value right);
+/* The same, for ACCUMULATE. The result may be STRING_UNSHARED, and may be `left` itself if that was. */
+CHECKED Value string_accumulate(Vm *vm, Value left, Value right);
 /* Joins ToString of each value, and may overwrite them. */
 CHECKED Value string_concat_values(Vm *vm, Value *values, uint32_t count);
 /* Joins strings and non-negative integers into a string of just the right size. EMPTY if there is any other

@@ -159,6 +159,39 @@ Value string_concat(Vm *vm, Value left_value, Value right_value)
     return owner ? append_in_place(vm, owner, left, right) : join_lazily(vm, left, right, wide);
 }
 
+/* Where a string that may change can take its units up to `length`, or NULL. */
+static ALWAYS_INLINE char *room_in_place(Vm *vm, String *string, uint32_t length, bool wide)
+{
+    if (string->cell.flags & (STRING_INDIRECT | STRING_ROPE)) {
+        String *owner = owner_with_room(string, length, wide);
+        return owner ? (char *)(owner + 1) : NULL;
+    }
+    bool fits =
+        string_is_wide(string) == wide && heap_extend(vm, string, sizeof(String) + ((size_t)length << wide));
+    return fits ? (char *)(string + 1) : NULL;
+}
+
+Value string_accumulate(Vm *vm, Value left_value, Value right_value)
+{
+    String *left = as_string(left_value);
+    const String *right = as_string(right_value);
+    if (likely(left->cell.flags & STRING_UNSHARED)) {
+        uint32_t length = left->length + right->length;
+        bool wide = (left->cell.flags | right->cell.flags) & STRING_WIDE;
+        char *units = room_in_place(vm, left, length, wide);
+        if (likely(units)) {
+            write_string(vm, units + ((size_t)left->length << wide), wide, right);
+            left->length = length;
+            return left_value;
+        }
+        left->cell.flags &= (uint8_t)~STRING_UNSHARED;
+    }
+    Value result = string_concat(vm, left_value, right_value);
+    if (result != left_value && result != right_value && !is_thrown(result))
+        as_string(result)->cell.flags |= STRING_UNSHARED;
+    return result;
+}
+
 /* A part is a string, or a non-negative integer that is written in place. */
 static inline uint32_t part_length(Value part)
 {
