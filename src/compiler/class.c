@@ -11,7 +11,8 @@ static void create_private_names(Compiler *c, const Scope *scope)
         meter_spend(c->meter, FUEL_PER_STEP);
         if (variable->kind == VARIABLE_HIDDEN)
             continue;
-        const Variable **brand = variable->kind == VARIABLE_PRIVATE_FIELD ? NULL : &brands[variable->is_static];
+        const Variable **brand =
+            variable->kind == VARIABLE_PRIVATE_FIELD ? NULL : &brands[variable->is_static];
         Register name = spare;
         if (brand && *brand)
             name = read_variable(c, *brand, spare);

@@ -5,7 +5,9 @@
 #include "syntax/resolve.h"
 
 /* Offsets and the lengths of constants must fit their fields. */
-enum { MAX_SOURCE_SIZE = (1 << 29) - 1 };
+enum {
+    MAX_SOURCE_SIZE = (1 << 29) - 1
+};
 
 static const Grammar grammars[] = {
     [COMPILE_SCRIPT] = GRAMMAR_SCRIPT,          [COMPILE_EVAL] = GRAMMAR_EVAL,
@@ -77,7 +79,8 @@ const Program *compile(Meter *meter, const CompileOptions *options, CompileError
     c->program.length = sizeof(Program);
     uint32_t main = run_passes(c);
     if (tree.fault.message)
-        *error = (CompileError){ fault_message(&tree), tree.fault.position, tree.fault.message == fault_too_deep };
+        *error =
+            (CompileError){ fault_message(&tree), tree.fault.position, tree.fault.message == fault_too_deep };
     arena_release(&tree.arena);
     names_release(&tree.names);
     const Program *result = tree.fault.message ? NULL : assemble(c, main);

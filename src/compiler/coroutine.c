@@ -49,8 +49,8 @@ void branch_if_done(Compiler *c, Register result, bool is_async, bool sense, Lab
 }
 
 /* Calls a method of the iterator, or jumps if it has none. */
-static void call_if_present(Compiler *c, Register result, Register iterator, const char *method, Register argument,
-                            Label *absent)
+static void call_if_present(Compiler *c, Register result, Register iterator, const char *method,
+                            Register argument, Label *absent)
 {
     emit_get_field(c, result, iterator, ascii_name(c, method));
     BRANCH(c, absent, OP_JUMP_IF_NULLISH, result);
@@ -104,7 +104,9 @@ void compile_yield_star(Compiler *c, const Node *node, Register dest)
     Register iterator = new_registers(c, 4);
     Register received = iterator + 2;
     Register result = iterator + 3;
-    Delegation delegation = { .iterator = iterator, .received = received, .result = result, .is_async = is_async };
+    Delegation delegation = {
+        .iterator = iterator, .received = received, .result = result, .is_async = is_async
+    };
     Label next = { 0 };
     Label returned = { 0 };
     Label done = { 0 };

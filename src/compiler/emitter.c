@@ -1,7 +1,7 @@
 /* Writes instructions, resolves jumps, and keeps and reads the table of source positions.
  *
- * That table is a list of entries, each of variable-length integers: the words since the entry before, doubled,
- * plus 1 if there is a subject; the signed change of position; and for a subject, how far before the
+ * That table is a list of entries, each of variable-length integers: the words since the entry before,
+ * doubled, plus 1 if there is a subject; the signed change of position; and for a subject, how far before the
  * position it starts, signed, and its length. An entry beyond the last instruction ends the list.
  */
 #include "compiler/emitter.h"
@@ -26,7 +26,7 @@ enum {
 };
 
 static const Format formats[OPCODE_COUNT] = {
-#define OP(name, a, b, c, d)                        \
+#define OP(name, a, b, c, d)                          \
     { { WORDS_##a, WORDS_##b, WORDS_##c, WORDS_##d }, \
       JUMPS_##a + 2 * JUMPS_##b + 3 * JUMPS_##c + 4 * JUMPS_##d },
 #include "compiler/opcodes.def"
@@ -170,7 +170,9 @@ static uint8_t *write_difference(uint8_t *out, uint32_t difference)
 
 void locate(Compiler *c, uint32_t position, const Node *subject)
 {
-    enum { LONGEST_ENTRY = 4 * 5 };
+    enum {
+        LONGEST_ENTRY = 4 * 5
+    };
     Frame *frame = &c->frame;
     Span span = subject ? span_of(c, subject) : (Span){ 0 };
     uint8_t *start = (uint8_t *)buffer_reserve(&c->positions, LONGEST_ENTRY);

@@ -48,7 +48,8 @@ void import_caller_scope(Compiler *c)
     for (uint32_t i = 0; i < header->count; i++) {
         meter_spend(c->meter, FUEL_PER_STEP);
         uint32_t string = entries[i].name;
-        Name *name = string == NO_CONSTANT ? NULL : names_borrow(&tree->names, program_string(program, string));
+        Name *name =
+            string == NO_CONSTANT ? NULL : names_borrow(&tree->names, program_string(program, string));
         Variable *variable = scope_add(tree, tree->caller, name, (VariableKind)entries[i].kind, 0);
         variable->is_shared = true;
         if (variable->kind != VARIABLE_ALIAS)

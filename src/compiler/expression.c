@@ -254,8 +254,8 @@ Register compile_using(Compiler *c, Node *node, Register spare)
 
 Register compile_lasting(Compiler *c, Node *node, Register spare, unsigned later)
 {
-    if (!(later & WRITES_VARIABLES) || (register_of(c, node) != NO_REGISTER && !node->variable->is_assigned &&
-                                        !node->variable->is_checked))
+    if (!(later & WRITES_VARIABLES) ||
+        (register_of(c, node) != NO_REGISTER && !node->variable->is_assigned && !node->variable->is_checked))
         return compile_using(c, node, spare);
     if (spare == NO_REGISTER)
         spare = new_register(c);

@@ -74,7 +74,8 @@ static void bind_implicits(Compiler *c, const Function *function, Register argum
         function_implicit(function, IMPLICIT_THIS),
         used_implicit(function, IMPLICIT_ARGUMENTS),
     };
-    const Register sources[COUNT_OF(variables)] = { REGISTER_CALLEE, REGISTER_CALLEE, REGISTER_THIS, arguments };
+    const Register sources[COUNT_OF(variables)] = { REGISTER_CALLEE, REGISTER_CALLEE, REGISTER_THIS,
+                                                    arguments };
     if (needs_coerced_this(c, function))
         EMIT(c, OP_COERCE_THIS, 0);
     for (size_t i = 0; i < COUNT_OF(variables); i++)
@@ -99,7 +100,8 @@ static void bind_parameters(Compiler *c, const Function *function, Register argu
     for (Node *parameter = function->parameters; parameter; parameter = parameter->next, location++) {
         Node *target = target_of(parameter);
         /* Of two parameters with one name, only the last counts. */
-        if (target->kind == NODE_IDENTIFIER && target->variable->is_placed && target->variable->location != location)
+        if (target->kind == NODE_IDENTIFIER && target->variable->is_placed &&
+            target->variable->location != location)
             continue;
         if (parameter->kind == NODE_ASSIGN)
             compile_default(c, parameter->value, location);
@@ -146,7 +148,8 @@ static void compile_body(Compiler *c, Function *function)
     EMIT(c, OP_LOAD_UNDEFINED, result);
     bind_label(c, &c->frame.epilogue);
     locate(c, function->start, NULL);
-    EMIT(c, OP_DERIVED_RESULT, result, result, read_variable(c, function->implicit[IMPLICIT_THIS], new_register(c)));
+    EMIT(c, OP_DERIVED_RESULT, result, result,
+         read_variable(c, function->implicit[IMPLICIT_THIS], new_register(c)));
     EMIT(c, OP_RETURN, result);
 }
 
@@ -190,7 +193,8 @@ uint32_t add_code(Compiler *c, Code *code, const uint32_t *captures, uint32_t ca
     return add_constant(c, CONSTANT_FUNCTION, add_data(c, code, sizeof *code, sizeof(uint64_t)), 0);
 }
 
-static uint32_t finish_function(Compiler *c, const Function *function, uint32_t parameter_count, const uint32_t *captures)
+static uint32_t finish_function(Compiler *c, const Function *function, uint32_t parameter_count,
+                                const uint32_t *captures)
 {
     const Frame *frame = &c->frame;
     if (frame->register_count > UINT16_MAX)

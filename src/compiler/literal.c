@@ -3,7 +3,9 @@
 #include "regex/regex.h"
 
 /* A long literal is built this many registers at a time. */
-enum { BATCH = 64 };
+enum {
+    BATCH = 64
+};
 
 void compile_number(Compiler *c, double number, Register dest)
 {
@@ -77,7 +79,8 @@ void compile_template_object(Compiler *c, const Node *node, Register dest)
         buffer_append(&strings, pair, sizeof pair);
     }
     uint32_t count = (uint32_t)(strings.length / sizeof(uint32_t));
-    EMIT(c, OP_LOAD_CONSTANT, dest, list_constant(c, CONSTANT_TEMPLATE, (const uint32_t *)strings.data, count));
+    EMIT(c, OP_LOAD_CONSTANT, dest,
+         list_constant(c, CONSTANT_TEMPLATE, (const uint32_t *)strings.data, count));
 }
 
 /* Evaluates items into new registers, up to a spread or a full batch, and returns the next item. */
@@ -126,7 +129,9 @@ Register compile_key(Compiler *c, const Node *property)
 
 static unsigned accessor_flags(const Node *property)
 {
-    return property->operation == PROPERTY_GETTER ? METHOD_GETTER : property->operation == PROPERTY_SETTER ? METHOD_SETTER : 0;
+    return property->operation == PROPERTY_GETTER   ? METHOD_GETTER
+           : property->operation == PROPERTY_SETTER ? METHOD_SETTER
+                                                    : 0;
 }
 
 Register compile_property_value(Compiler *c, const Node *property, Register key)
@@ -171,7 +176,8 @@ static void compile_property(Compiler *c, const Node *property, Register object)
 
 static bool fits_shape(const Node *property, const uint32_t *keys, uint32_t count)
 {
-    if (property->kind == NODE_SPREAD || (property->flags & IS_COMPUTED) || may_be_index(property->key->name) ||
+    if (property->kind == NODE_SPREAD || (property->flags & IS_COMPUTED) ||
+        may_be_index(property->key->name) ||
         (property->operation != PROPERTY_VALUE && property->operation != PROPERTY_METHOD))
         return false;
     for (uint32_t i = 0; i < count; i++) {

@@ -29,9 +29,11 @@ static const Operation operations[TOKEN_KIND_COUNT] = {
     [TOKEN_SHIFT_RIGHT] = { OP_SHIFT_RIGHT, OP_SHIFT_RIGHT_INT, 0, 0, 0 },
     [TOKEN_SHIFT_RIGHT_UNSIGNED] = { OP_SHIFT_RIGHT_UNSIGNED, OP_SHIFT_RIGHT_UNSIGNED_INT, 0, 0, 0 },
     [TOKEN_LESS] = { OP_LESS, 0, OP_JUMP_IF_LESS, OP_JUMP_IF_LESS_INT, TOKEN_GREATER },
-    [TOKEN_LESS_EQUAL] = { OP_LESS_EQUAL, 0, OP_JUMP_IF_LESS_EQUAL, OP_JUMP_IF_LESS_EQUAL_INT, TOKEN_GREATER_EQUAL },
+    [TOKEN_LESS_EQUAL] = { OP_LESS_EQUAL, 0, OP_JUMP_IF_LESS_EQUAL, OP_JUMP_IF_LESS_EQUAL_INT,
+                           TOKEN_GREATER_EQUAL },
     [TOKEN_GREATER] = { OP_GREATER, 0, OP_JUMP_IF_GREATER, OP_JUMP_IF_GREATER_INT, TOKEN_LESS },
-    [TOKEN_GREATER_EQUAL] = { OP_GREATER_EQUAL, 0, OP_JUMP_IF_GREATER_EQUAL, OP_JUMP_IF_GREATER_EQUAL_INT, TOKEN_LESS_EQUAL },
+    [TOKEN_GREATER_EQUAL] = { OP_GREATER_EQUAL, 0, OP_JUMP_IF_GREATER_EQUAL, OP_JUMP_IF_GREATER_EQUAL_INT,
+                              TOKEN_LESS_EQUAL },
     [TOKEN_EQUAL] = { OP_EQUAL, 0, OP_JUMP_IF_EQUAL, 0, TOKEN_EQUAL },
     [TOKEN_NOT_EQUAL] = { OP_NOT_EQUAL, 0, OP_JUMP_IF_EQUAL, 0, TOKEN_NOT_EQUAL },
     [TOKEN_STRICT_EQUAL] = { OP_STRICT_EQUAL, 0, OP_JUMP_IF_STRICT_EQUAL, 0, TOKEN_STRICT_EQUAL },
@@ -184,8 +186,8 @@ static void branch_on_logical(Compiler *c, Node *node, bool sense, Label *label)
 static bool find_type_name(const Name *name, TypeName *type)
 {
     static const char *const texts[] = {
-        [TYPE_UNDEFINED] = "undefined", [TYPE_OBJECT] = "object", [TYPE_BOOLEAN] = "boolean",
-        [TYPE_NUMBER] = "number",       [TYPE_STRING] = "string", [TYPE_SYMBOL] = "symbol",
+        [TYPE_UNDEFINED] = "undefined", [TYPE_OBJECT] = "object",     [TYPE_BOOLEAN] = "boolean",
+        [TYPE_NUMBER] = "number",       [TYPE_STRING] = "string",     [TYPE_SYMBOL] = "symbol",
         [TYPE_BIGINT] = "bigint",       [TYPE_FUNCTION] = "function",
     };
     for (size_t i = 0; i < COUNT_OF(texts) && !name->wide; i++) {

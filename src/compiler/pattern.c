@@ -63,7 +63,8 @@ static bool is_plain_array_pattern(const Compiler *c, const Node *pattern, bool 
 {
     for (const Node *item = pattern->items; item; item = item->next) {
         const Node *target = item->kind == NODE_SPREAD ? item->operand : item;
-        bool is_plain = initializes ? target->kind == NODE_IDENTIFIER : assignable_register_of(c, target) != NO_REGISTER;
+        bool is_plain =
+            initializes ? target->kind == NODE_IDENTIFIER : assignable_register_of(c, target) != NO_REGISTER;
         if (!is_plain && item->kind != NODE_HOLE)
             return false;
     }
@@ -105,7 +106,8 @@ static bool starts_with_read(const Compiler *c, const Node *pattern, bool initia
     return initializes || assignable_register_of(c, first->value) != NO_REGISTER;
 }
 
-static void destructure_object(Compiler *c, const Node *pattern, Register value, bool initializes, const Node *subject)
+static void destructure_object(Compiler *c, const Node *pattern, Register value, bool initializes,
+                               const Node *subject)
 {
     if (!starts_with_read(c, pattern, initializes))
         EMIT(c, OP_REQUIRE_COERCIBLE, value);
@@ -116,7 +118,8 @@ static void destructure_object(Compiler *c, const Node *pattern, Register value,
         meter_spend(c->meter, FUEL_PER_STEP);
         Register top = c->frame.top;
         bool is_rest = item->kind == NODE_SPREAD;
-        Register key = !is_rest && (keeps_keys || (item->flags & IS_COMPUTED)) ? compile_key(c, item) : NO_REGISTER;
+        Register key =
+            !is_rest && (keeps_keys || (item->flags & IS_COMPUTED)) ? compile_key(c, item) : NO_REGISTER;
         Slot slot = open_slot(c, is_rest ? item : item->value, initializes);
         locate(c, item->position, subject);
         if (is_rest) {

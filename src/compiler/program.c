@@ -66,7 +66,8 @@ uint32_t phrase_constant(Compiler *c, const char *prefix, const Name *name, cons
     append_wide(&buffer, (Units){ prefix, (uint32_t)strlen(prefix), false });
     append_wide(&buffer, name_units(name));
     append_wide(&buffer, (Units){ suffix, (uint32_t)strlen(suffix), false });
-    return string_constant(c, names_copy(&c->tree->names, (Units){ buffer.data, (uint32_t)(buffer.length / 2), true }));
+    return string_constant(
+        c, names_copy(&c->tree->names, (Units){ buffer.data, (uint32_t)(buffer.length / 2), true }));
 }
 
 uint32_t list_constant(Compiler *c, ConstantKind kind, const uint32_t *indices, uint32_t count)

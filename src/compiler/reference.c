@@ -14,7 +14,8 @@ void emit_get_field(Compiler *c, Register dest, Register object, Name *key)
     c->frame.top = string;
 }
 
-static void emit_store_field(Compiler *c, Opcode cached, Opcode keyed, Register object, Name *key, Register value)
+static void emit_store_field(Compiler *c, Opcode cached, Opcode keyed, Register object, Name *key,
+                             Register value)
 {
     if (is_cacheable(c, key)) {
         EMIT(c, cached, object, value, new_cache(c, key));
@@ -121,7 +122,8 @@ static void load_private(Compiler *c, const Reference *reference, Register dest)
     else if (node->reader)
         emit_call(c, dest, compile_value(c, node->reader), reference->object, NO_REGISTER);
     else
-        emit_throw(c, ERROR_TYPE, phrase_constant(c, "'", node->index->name, "' was defined without a getter"));
+        emit_throw(c, ERROR_TYPE,
+                   phrase_constant(c, "'", node->index->name, "' was defined without a getter"));
 }
 
 static void store_private(Compiler *c, const Reference *reference, Register value)
@@ -161,7 +163,8 @@ void load_reference(Compiler *c, const Reference *reference, Register dest)
     if (node->kind == NODE_PRIVATE_MEMBER)
         load_private(c, reference, dest);
     else if (node->kind == NODE_SUPER_MEMBER && reference->field)
-        EMIT(c, OP_GET_SUPER_FIELD, dest, reference->object, new_cache(c, reference->field), reference->receiver);
+        EMIT(c, OP_GET_SUPER_FIELD, dest, reference->object, new_cache(c, reference->field),
+             reference->receiver);
     else if (node->kind == NODE_SUPER_MEMBER)
         EMIT(c, OP_GET_SUPER, dest, reference->object, reference->key, reference->receiver);
     else if (reference->field)
@@ -203,7 +206,8 @@ bool is_primitive_expression(const Node *node)
 static Reference prepare_for_update(Compiler *c, Node *target, unsigned later)
 {
     Reference reference = prepare_reference(c, target, NO_REGISTER, later);
-    if (reference.key == NO_REGISTER || target->kind == NODE_PRIVATE_MEMBER || is_primitive_expression(target->index))
+    if (reference.key == NO_REGISTER || target->kind == NODE_PRIVATE_MEMBER ||
+        is_primitive_expression(target->index))
         return reference;
     Register key = scratch(c, reference.key);
     locate(c, target->position, target->object);
@@ -225,7 +229,8 @@ static void assign_register(Compiler *c, const Node *node, Register variable)
     if (node->operation == TOKEN_ASSIGN || is_logical(node->operation))
         compile_into(c, node->value, variable);
     else
-        emit_operation(c, node, variable, compile_lasting(c, node->target, NO_REGISTER, node->value->flags), node->value);
+        emit_operation(c, node, variable, compile_lasting(c, node->target, NO_REGISTER, node->value->flags),
+                       node->value);
     bind_label(c, &end);
 }
 
@@ -268,7 +273,8 @@ static Register assign_plain(Compiler *c, const Node *node, Register dest)
         compile_target(c, target, value, false, node->value);
         return value;
     }
-    if (target->kind == NODE_IDENTIFIER && !target->variable && is_strict_code(c) && node->value->kind > NODE_REGEX)
+    if (target->kind == NODE_IDENTIFIER && !target->variable && is_strict_code(c) &&
+        node->value->kind > NODE_REGEX)
         return assign_strict_global(c, node, dest);
     Reference reference = prepare_reference(c, target, NO_REGISTER, node->value->flags);
     Register value = compile_using(c, node->value, spare_of(c, dest));
@@ -282,7 +288,8 @@ void compile_assignment(Compiler *c, Node *node, Register dest)
     if (result != NO_REGISTER)
         assign_register(c, node, result);
     else
-        result = node->operation == TOKEN_ASSIGN ? assign_plain(c, node, dest) : assign_compound(c, node, dest);
+        result =
+            node->operation == TOKEN_ASSIGN ? assign_plain(c, node, dest) : assign_compound(c, node, dest);
     emit_move(c, dest, result);
 }
 

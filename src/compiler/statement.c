@@ -61,7 +61,10 @@ typedef struct Table {
 
 static Table plan_table(Compiler *c, const Node *clauses)
 {
-    enum { FEWEST_CASES = 4, SLOTS_PER_CASE = 8 };
+    enum {
+        FEWEST_CASES = 4,
+        SLOTS_PER_CASE = 8
+    };
     int64_t lowest = INT32_MAX;
     int64_t highest = INT32_MIN;
     int64_t count = 0;
@@ -88,7 +91,8 @@ static void fill_table(Compiler *c, Table table, const Node *clauses, const Labe
     uint32_t first_slot = table.start + LENGTH_SWITCH;
     bool *is_taken = arena_allocate(&c->tree->arena, table.size);
     for (uint32_t slot = 0; slot < table.size; slot++)
-        patch_offset(c, first_slot + slot * WORDS_TARGET, (int32_t)(LENGTH_SWITCH + table.size * WORDS_TARGET));
+        patch_offset(c, first_slot + slot * WORDS_TARGET,
+                     (int32_t)(LENGTH_SWITCH + table.size * WORDS_TARGET));
     for (const Node *clause = clauses; clause; clause = clause->next, labels++) {
         uint32_t slot = clause->test ? (uint32_t)(clause->test->number - table.lowest) : 0;
         if (clause->test && !is_taken[slot]) {

@@ -78,7 +78,8 @@ static void declare_globals(Compiler *c, const Scope *scope)
 static bool is_named(const Variable *variable, Text text)
 {
     const Name *name = variable->name;
-    return name && !name->wide && name->length == text.length && memcmp(name->data, text.data, text.length) == 0;
+    return name && !name->wide && name->length == text.length &&
+           memcmp(name->data, text.data, text.length) == 0;
 }
 
 void note_main(Compiler *c, const Variable *variable)

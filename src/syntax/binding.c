@@ -96,7 +96,8 @@ static VariableKind kind_of_function(const Parser *p, const Function *function)
 Node *declare_function(Parser *p, Node *target, Function *function)
 {
     Block *block = p->context->block;
-    Node *node = new_pair(p, NODE_FUNCTION_DECLARATION, target, new_function_node(p, function), function->start);
+    Node *node =
+        new_pair(p, NODE_FUNCTION_DECLARATION, target, new_function_node(p, function), function->start);
     Variable *variable = declare(p, target->name, kind_of_function(p, function), target->position);
     if (block->last_function)
         block->last_function->next_hoisted = node;

@@ -100,11 +100,13 @@ static bool is_named(const Node *member, TokenKind word)
     return !(member->flags & IS_COMPUTED) && member->key->name->word == word;
 }
 
-static void declare_private(Parser *p, ClassBuilder *builder, const Node *key, VariableKind kind, bool is_static)
+static void declare_private(Parser *p, ClassBuilder *builder, const Node *key, VariableKind kind,
+                            bool is_static)
 {
     if (key->name == intern(p, UNITS("#constructor")))
         fail_at(p, key->position, "Classes may not have a field named '#constructor'");
-    scope_add(p->tree, &builder->class_->private_scope, key->name, kind, key->position)->is_static = is_static;
+    scope_add(p->tree, &builder->class_->private_scope, key->name, kind, key->position)->is_static =
+        is_static;
 }
 
 static void add_method(Parser *p, ClassBuilder *builder, Node *member, Function *method)
@@ -125,7 +127,8 @@ static void add_method(Parser *p, ClassBuilder *builder, Node *member, Function 
     declare_private(p, builder, member->key, VARIABLE_PRIVATE_METHOD + member->operation - PROPERTY_METHOD,
                     is_static);
     Name *companion = private_companion(p->tree, name, method->form == FORM_SETTER);
-    member->storage = scope_add(p->tree, &class_->private_scope, companion, VARIABLE_HIDDEN, member->position);
+    member->storage =
+        scope_add(p->tree, &class_->private_scope, companion, VARIABLE_HIDDEN, member->position);
     if (!builder->brands[is_static])
         builder->brands[is_static] = name;
 }
@@ -134,7 +137,8 @@ static void parse_constructor(Parser *p, ClassBuilder *builder, Function *functi
 {
     Class *class_ = builder->class_;
     if (function->form != FORM_METHOD || function->is_async || function->is_generator)
-        fail_at(p, function->start, "Class constructor may not be an accessor, a generator or an async method");
+        fail_at(p, function->start,
+                "Class constructor may not be an accessor, a generator or an async method");
     function->form = class_->heritage ? FORM_DERIVED_CONSTRUCTOR : FORM_BASE_CONSTRUCTOR;
     Node *properties = NULL;
     if (!parse_function_rest(p, function, &properties)) {
@@ -176,7 +180,8 @@ static Node *copy_key(Parser *p, const Node *key)
     return copy;
 }
 
-static void add_storage_accessor(Parser *p, ClassBuilder *builder, const Node *field, Name *storage, FunctionForm form)
+static void add_storage_accessor(Parser *p, ClassBuilder *builder, const Node *field, Name *storage,
+                                 FunctionForm form)
 {
     uint32_t position = field->position;
     Function *function = new_function(p, form, position);
@@ -269,7 +274,8 @@ static void parse_member(Parser *p, ClassBuilder *builder)
 
 static Function *make_default_constructor(Parser *p, bool is_derived, uint32_t position)
 {
-    Function *function = new_function(p, is_derived ? FORM_DERIVED_CONSTRUCTOR : FORM_BASE_CONSTRUCTOR, position);
+    Function *function =
+        new_function(p, is_derived ? FORM_DERIVED_CONSTRUCTOR : FORM_BASE_CONSTRUCTOR, position);
     function->is_strict = true;
     if (!is_derived)
         return function;
@@ -396,11 +402,13 @@ Node *parse_class_declaration(Parser *p, Name *default_name)
     Node *node = parse_class_expression(p);
     const Variable *binding = node->class_->binding;
     if (binding)
-        return new_declaration(p, VARIABLE_LET, new_named(p, NODE_IDENTIFIER, binding->name, binding->position), node);
+        return new_declaration(p, VARIABLE_LET,
+                               new_named(p, NODE_IDENTIFIER, binding->name, binding->position), node);
     if (!default_name) {
         fail_at(p, node->position, "Class statements require a class name");
         return NULL;
     }
     infer_name(node, intern(p, UNITS("default")));
-    return new_declaration(p, VARIABLE_LET, new_named(p, NODE_IDENTIFIER, default_name, node->position), node);
+    return new_declaration(p, VARIABLE_LET, new_named(p, NODE_IDENTIFIER, default_name, node->position),
+                           node);
 }

@@ -1,7 +1,9 @@
 /* Operators, from the comma down to member access and calls. */
 #include "syntax/parsing.h"
 
-enum { RELATIONAL_PRECEDENCE = 8 };
+enum {
+    RELATIONAL_PRECEDENCE = 8
+};
 
 static const uint8_t precedences[TOKEN_KIND_COUNT] = {
     [TOKEN_COALESCE] = 1,
@@ -187,12 +189,12 @@ static Node *parse_links(Parser *p, Node *node, uint32_t start, bool may_call)
 
 Node *new_super_call(Parser *p, uint32_t position)
 {
-        Node *call = new_node(p, NODE_SUPER_CALL, position);
-        Node **tail = append(&call->items, implicit_reference(p, IMPLICIT_CONSTRUCTOR, position));
-        tail = append(tail, implicit_reference(p, IMPLICIT_NEW_TARGET, position));
-        tail = append(tail, implicit_reference(p, IMPLICIT_THIS, position));
-        append(tail, implicit_reference(p, IMPLICIT_FIELDS, position));
-return call;
+    Node *call = new_node(p, NODE_SUPER_CALL, position);
+    Node **tail = append(&call->items, implicit_reference(p, IMPLICIT_CONSTRUCTOR, position));
+    tail = append(tail, implicit_reference(p, IMPLICIT_NEW_TARGET, position));
+    tail = append(tail, implicit_reference(p, IMPLICIT_THIS, position));
+    append(tail, implicit_reference(p, IMPLICIT_FIELDS, position));
+    return call;
 }
 
 static Node *parse_super(Parser *p, bool may_call)
@@ -207,7 +209,8 @@ static Node *parse_super(Parser *p, bool may_call)
     }
     if (!(permissions & MAY_USE_SUPER_PROPERTY) || !(at(p, TOKEN_DOT) || at(p, TOKEN_LEFT_BRACKET)))
         fail_at(p, position, "'super' keyword unexpected here");
-    Node *member = new_wrapper(p, NODE_SUPER_MEMBER, implicit_reference(p, IMPLICIT_THIS, position), position);
+    Node *member =
+        new_wrapper(p, NODE_SUPER_MEMBER, implicit_reference(p, IMPLICIT_THIS, position), position);
     member->home = implicit_reference(p, IMPLICIT_HOME, position);
     if (accept(p, TOKEN_DOT)) {
         member->position = p->token.start;
@@ -334,9 +337,10 @@ static Node *parse_prefixed(Parser *p)
     if (operation == TOKEN_INCREMENT || operation == TOKEN_DECREMENT)
         return make_update(p, operation, operand, position, true);
     if (at(p, TOKEN_POWER))
-        fail_at(p, position,
-                "Unary operator used immediately before exponentiation expression. Parenthesis must be used to "
-                "disambiguate operator precedence");
+        fail_at(
+            p, position,
+            "Unary operator used immediately before exponentiation expression. Parenthesis must be used to "
+            "disambiguate operator precedence");
     if (operation == WORD_AWAIT) {
         p->context->function->has_await = true;
         return new_wrapper(p, NODE_AWAIT, operand, position);
@@ -383,13 +387,15 @@ static Node *parse_private_in(Parser *p, unsigned lowest, unsigned restrictions)
     advance(p);
     if (failed(p))
         return name;
-    return new_pair(p, NODE_PRIVATE_IN, name, parse_binary(p, RELATIONAL_PRECEDENCE + 1, restrictions), position);
+    return new_pair(p, NODE_PRIVATE_IN, name, parse_binary(p, RELATIONAL_PRECEDENCE + 1, restrictions),
+                    position);
 }
 
 /* `??` can't be mixed with `||` or `&&` without parentheses. */
 static bool is_bare_and_or(const Node *node)
 {
-    return node->kind == NODE_LOGICAL && node->operation != TOKEN_COALESCE && !(node->flags & IS_PARENTHESIZED);
+    return node->kind == NODE_LOGICAL && node->operation != TOKEN_COALESCE &&
+           !(node->flags & IS_PARENTHESIZED);
 }
 
 static bool skip_type_operator(Parser *p)

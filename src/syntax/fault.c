@@ -2,7 +2,9 @@
 
 #include "base/utf.h"
 
-enum { LONGEST_QUOTE = 200 };
+enum {
+    LONGEST_QUOTE = 200
+};
 
 const char fault_too_deep[] = "The source is nested too deeply";
 
@@ -16,7 +18,8 @@ static void append_subject(Buffer *out, const Fault *fault)
     size_t length = fault->name ? fault->name->length : fault->excerpt.length;
     size_t shown = MIN(length, (size_t)LONGEST_QUOTE);
     if (fault->name) {
-        buffer_append_units(out, units_slice(name_units(fault->name), 0, (uint32_t)shown), SURROGATES_REPLACED);
+        buffer_append_units(out, units_slice(name_units(fault->name), 0, (uint32_t)shown),
+                            SURROGATES_REPLACED);
     } else {
         while (shown < length && shown > 0 && is_continuation(fault->excerpt.data[shown]))
             shown--;

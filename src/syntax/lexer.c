@@ -4,7 +4,10 @@
 #include "syntax/parsing.h"
 #include "unicode/identifier.h"
 
-enum { FUEL_PER_TOKEN = 48, SHORT_WORD = 256 };
+enum {
+    FUEL_PER_TOKEN = 48,
+    SHORT_WORD = 256
+};
 
 static const char invalid_token[] = "Invalid or unexpected token";
 
@@ -49,7 +52,9 @@ static inline bool is_line_end(const Parser *p, uint32_t at)
 /* Pays for the next piece of a long scan, and returns where that piece ends. */
 static uint32_t next_piece(Parser *p, uint32_t at)
 {
-    enum { PIECE = 256 };
+    enum {
+        PIECE = 256
+    };
     meter_spend(p->meter, PIECE);
     return at + MIN(p->end - at, (uint32_t)PIECE);
 }
@@ -256,7 +261,8 @@ static void scan_operator(Parser *p, uint8_t first)
         break;
     case '>':
         if (is_doubled)
-            third == '>' ? take_operator(p, TOKEN_SHIFT_RIGHT_UNSIGNED, 3) : take_operator(p, TOKEN_SHIFT_RIGHT, 2);
+            third == '>' ? take_operator(p, TOKEN_SHIFT_RIGHT_UNSIGNED, 3)
+                         : take_operator(p, TOKEN_SHIFT_RIGHT, 2);
         else
             second == '=' ? take(p, TOKEN_GREATER_EQUAL, 2) : take(p, TOKEN_GREATER, 1);
         break;
@@ -264,13 +270,14 @@ static void scan_operator(Parser *p, uint8_t first)
         if (is_doubled)
             take_operator(p, TOKEN_COALESCE, 2);
         else
-            second == '.' && digit_value(third) > 9 ? take(p, TOKEN_QUESTION_DOT, 2) : take(p, TOKEN_QUESTION, 1);
+            second == '.' && digit_value(third) > 9 ? take(p, TOKEN_QUESTION_DOT, 2)
+                                                    : take(p, TOKEN_QUESTION, 1);
         break;
     case '.':
         if (digit_value(second) < 10)
             scan_number(p);
         else
-            is_doubled && third == '.' ? take(p, TOKEN_ELLIPSIS, 3) : take(p, TOKEN_DOT, 1);
+            is_doubled &&third == '.' ? take(p, TOKEN_ELLIPSIS, 3) : take(p, TOKEN_DOT, 1);
         break;
     case '#':
         if (digit_value(second) < 10)

@@ -111,7 +111,9 @@ static NOINLINE uint32_t scan_any_number(Parser *p)
 
 void scan_number(Parser *p)
 {
-    enum { EXACT_DIGITS = 15 };
+    enum {
+        EXACT_DIGITS = 15
+    };
     Token *token = &p->token;
     uint32_t at = token->start;
     int64_t integer = 0;

@@ -261,7 +261,8 @@ static Node *parse_export_default(Parser *p)
     advance(p);
     Node *node = parse_default_value(p, intern(p, UNITS("*default*")));
     if (node)
-        export_local(p, (node->kind == NODE_DECLARATION ? node->items : node)->target->name, exported, position);
+        export_local(p, (node->kind == NODE_DECLARATION ? node->items : node)->target->name, exported,
+                     position);
     return node;
 }
 

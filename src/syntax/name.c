@@ -2,7 +2,10 @@
 
 #include "base/hash.h"
 
-enum { FIRST_CAPACITY = 64, LONGEST_WORD = 11 };
+enum {
+    FIRST_CAPACITY = 64,
+    LONGEST_WORD = 11
+};
 
 static const struct {
     char text[LONGEST_WORD + 1];

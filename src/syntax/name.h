@@ -17,7 +17,7 @@ typedef struct Name {
     uint32_t mark;                /* equal to a value from names_new_mark() if in that set */
     uint32_t index;               /* the compiler's: its place among the program's strings, from 1 */
     uint32_t cache; /* the compiler's: the cache that reads it as a global, if `mark` is the function's */
-    uint8_t word;                 /* a WORD_ kind, or 0 */
+    uint8_t word;   /* a WORD_ kind, or 0 */
     uint8_t word_class;
     bool wide : 1;
     bool is_type : 1;       /* somewhere declared as a thing that TypeScript erases */

@@ -160,7 +160,9 @@ static bool is_backtick(uint8_t byte)
 /* Narrows the source to the inside of a Markdown fence around all of it, and returns its new start. */
 static uint32_t strip_fence(Parser *p, uint32_t start)
 {
-    enum { SHORTEST_FENCE = 3 };
+    enum {
+        SHORTEST_FENCE = 3
+    };
     uint32_t opening = skip_while(p, start, is_blank);
     if (skip_while(p, opening, is_backtick) - opening < SHORTEST_FENCE)
         return start;
@@ -191,7 +193,8 @@ static void add_commonjs_parameters(Parser *p, Function *top)
     static const char *const names[] = { "exports", "require", "module", "__filename", "__dirname" };
     Node **tail = &top->parameters;
     for (size_t i = 0; i < COUNT_OF(names); i++)
-        tail = append(tail, add_parameter(p, top, intern(p, (Units){ names[i], (uint32_t)strlen(names[i]), false })));
+        tail = append(
+            tail, add_parameter(p, top, intern(p, (Units){ names[i], (uint32_t)strlen(names[i]), false })));
 }
 
 bool parse(Tree *tree)

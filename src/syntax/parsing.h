@@ -32,7 +32,7 @@ typedef struct Jump {
     Node *statement;
     Name *label; /* NULL for a loop or a switch */
     uint32_t body_start;
-    Node *loop;  /* what `continue` means here, or NULL */
+    Node *loop; /* what `continue` means here, or NULL */
 } Jump;
 
 typedef struct BlockFunction {
@@ -72,7 +72,7 @@ typedef struct Parser {
     uint32_t end;
     bool is_typescript;
     bool is_module;
-    bool is_ambient;     /* under `declare`: what is parsed is dropped */
+    bool is_ambient; /* under `declare`: what is parsed is dropped */
     Meter *meter;
     Tree *tree;
     Context *context;

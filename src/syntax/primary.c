@@ -138,9 +138,9 @@ Function *parse_method_prefix(Parser *p)
     TokenKind word = p->token.word;
     if (word == WORD_GET || word == WORD_SET || word == WORD_ASYNC) {
         Token next = peek(p);
-        bool is_prefix = word == WORD_ASYNC
-                             ? !next.follows_newline && (starts_property_key(&next) || next.kind == TOKEN_STAR)
-                             : starts_property_key(&next);
+        bool is_prefix = word == WORD_ASYNC ? !next.follows_newline &&
+                                                  (starts_property_key(&next) || next.kind == TOKEN_STAR)
+                                            : starts_property_key(&next);
         if (!is_prefix)
             return NULL;
         advance(p);

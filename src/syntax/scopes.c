@@ -27,8 +27,7 @@ static bool allows_repeated_parameters(const Function *function)
 
 static bool are_accessor_pair(const Variable *one, const Variable *other)
 {
-    return one->is_static == other->is_static &&
-           MIN(one->kind, other->kind) == VARIABLE_PRIVATE_GETTER &&
+    return one->is_static == other->is_static && MIN(one->kind, other->kind) == VARIABLE_PRIVATE_GETTER &&
            MAX(one->kind, other->kind) == VARIABLE_PRIVATE_SETTER;
 }
 
@@ -39,8 +38,9 @@ static void merge(Resolver *r, Variable *first, const Variable *second)
         if (!allows_repeated_parameters(r->function))
             resolver_fail(r, second->position, "Duplicate parameter name not allowed in this context", NULL);
     } else if (is_var_like(first) && is_var_like(second)) {
-        if (first->kind == VARIABLE_BLOCK_VAR || (first->kind == VARIABLE_VAR && second->kind == VARIABLE_FUNCTION &&
-                                                  first->scope == second->scope))
+        if (first->kind == VARIABLE_BLOCK_VAR ||
+            (first->kind == VARIABLE_VAR && second->kind == VARIABLE_FUNCTION &&
+             first->scope == second->scope))
             first->kind = second->kind;
     } else if (second->kind == VARIABLE_MERGED && !is_constant(first)) {
         first->is_assigned = true;
@@ -174,7 +174,8 @@ void enter_parameters(Resolver *r, Function *function)
         enter_scope(r, function->callee->scope);
         function->callee->is_initialized = true;
     }
-    if (function->has_eval_in_parameters || (function->has_eval_in_body && !function->has_parameter_expressions))
+    if (function->has_eval_in_parameters ||
+        (function->has_eval_in_body && !function->has_parameter_expressions))
         add_var_object(r, &function->parameter_scope);
     enter_scope(r, &function->parameter_scope);
     declare_implicits(r);
@@ -399,7 +400,8 @@ Variable *find_var(const Resolver *r, const Name *name)
 void resolve_var(Resolver *r, Node *node, bool has_value, bool is_certain)
 {
     Variable *variable = node->name->binding;
-    for (const Variable *own = find_var(r, node->name), *rival = variable; rival != own; rival = rival->shadowed) {
+    for (const Variable *own = find_var(r, node->name), *rival = variable; rival != own;
+         rival = rival->shadowed) {
         if (rival->kind != VARIABLE_CATCH)
             resolver_fail(r, MAX(node->position, rival->position), already_declared, node->name);
     }

@@ -128,8 +128,8 @@ static void check_initializers(Parser *p, const Node *declaration)
 static Node *parse_variable_statement(Parser *p, VariableKind kind)
 {
     Grammar grammar = p->tree->grammar;
-    bool is_global = !p->context->outer && at_top_of_function(p) &&
-                     (grammar == GRAMMAR_SCRIPT || grammar == GRAMMAR_EVAL);
+    bool is_global =
+        !p->context->outer && at_top_of_function(p) && (grammar == GRAMMAR_SCRIPT || grammar == GRAMMAR_EVAL);
     if (kind >= VARIABLE_USING && (is_global || p->context->block->is_switch))
         fail_at(p, p->token.start, "A using declaration needs a block around it here");
     Node *node = parse_variables(p, kind, 0);
@@ -228,7 +228,8 @@ static Node *parse_for(Parser *p)
     advance(p);
     if (at_word(p, WORD_AWAIT)) {
         if (!p->context->may_await)
-            fail_at(p, p->token.start, "`for await` is only valid in async functions: make the function around it `async`");
+            fail_at(p, p->token.start,
+                    "`for await` is only valid in async functions: make the function around it `async`");
         advance(p);
         loop->flags = IS_AWAITED;
         p->context->function->has_await = true;
@@ -275,8 +276,8 @@ static Node *parse_jump(Parser *p)
                 is_continue ? "Illegal continue statement: no surrounding iteration statement"
                             : "Illegal break statement");
     else if (is_continue && !jump->loop)
-        fail_with_name(p, node->position, "Illegal continue statement: '%' does not denote an iteration statement",
-                       label);
+        fail_with_name(p, node->position,
+                       "Illegal continue statement: '%' does not denote an iteration statement", label);
     else
         node->target = is_continue ? jump->loop : jump->statement;
     expect_semicolon(p);
@@ -354,7 +355,8 @@ static Node *parse_case(Parser *p, bool *has_default)
         node->test = parse_expression(p, BEFORE_COLON);
     }
     expect(p, TOKEN_COLON);
-    for (Node **tail = &node->body; before(p, TOKEN_RIGHT_BRACE) && !at(p, WORD_CASE) && !at(p, WORD_DEFAULT);) {
+    for (Node **tail = &node->body;
+         before(p, TOKEN_RIGHT_BRACE) && !at(p, WORD_CASE) && !at(p, WORD_DEFAULT);) {
         Node *item = parse_item(p);
         if (item)
             tail = append(tail, item);
@@ -600,7 +602,8 @@ Node *parse_body(Parser *p, TokenKind closer)
         if (!is_use_strict(p, token))
             continue;
         if (!function->has_simple_parameters)
-            fail_at(p, token.start, "Illegal 'use strict' directive in function with non-simple parameter list");
+            fail_at(p, token.start,
+                    "Illegal 'use strict' directive in function with non-simple parameter list");
         if (has_octal)
             fail_at(p, token.start, "Octal escape sequences are not allowed in strict mode.");
         function->is_strict = true;

@@ -31,8 +31,12 @@ Variable *scope_add(Tree *tree, Scope *scope, Name *name, VariableKind kind, uin
 Name *implicit_name(Tree *tree, Implicit implicit)
 {
     static const char *const texts[IMPLICIT_COUNT] = {
-        [IMPLICIT_THIS] = "this",   [IMPLICIT_NEW_TARGET] = "new.target",     [IMPLICIT_ARGUMENTS] = "arguments",
-        [IMPLICIT_HOME] = "<home>", [IMPLICIT_CONSTRUCTOR] = "<constructor>", [IMPLICIT_FIELDS] = "<fields>",
+        [IMPLICIT_THIS] = "this",
+        [IMPLICIT_NEW_TARGET] = "new.target",
+        [IMPLICIT_ARGUMENTS] = "arguments",
+        [IMPLICIT_HOME] = "<home>",
+        [IMPLICIT_CONSTRUCTOR] = "<constructor>",
+        [IMPLICIT_FIELDS] = "<fields>",
     };
     const char *text = texts[implicit];
     return names_borrow(&tree->names, (Units){ text, (uint32_t)strlen(text), false });

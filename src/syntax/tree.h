@@ -95,18 +95,18 @@ typedef enum NodeKind {
 
 enum {
     IS_PARENTHESIZED = 1 << 0,
-    IS_OPTIONAL = 1 << 1,       /* a link of a chain that follows `?.` */
-    IS_PREFIX = 1 << 2,         /* NODE_UPDATE */
-    IS_COMPUTED = 1 << 3,       /* a property or field whose key is an expression */
-    IS_STATIC = 1 << 4,         /* a member of a class */
-    IS_AWAITED = 1 << 5,        /* NODE_FOR_OF */
-    IS_SYNTHETIC = 1 << 6,      /* a statement that gives no completion value; a spread that calls nothing */
-    HAS_FINAL_COMMA = 1 << 7,   /* an array or object */
-    HAS_SPREAD = 1 << 8,        /* an array, an object or a call */
-    NAMES_ITS_VALUE = 1 << 9,   /* a computed key names the anonymous function that is its value */
-    IS_PATTERN_ONLY = 1 << 10,  /* a property such as `a = 1`, which is an error in a literal */
-    IS_DISPENSABLE = 1 << 11,   /* a declaration to drop if its variable is unused */
-    IS_HOISTED = 1 << 12,       /* a const enum, which goes to the top of its block */
+    IS_OPTIONAL = 1 << 1,      /* a link of a chain that follows `?.` */
+    IS_PREFIX = 1 << 2,        /* NODE_UPDATE */
+    IS_COMPUTED = 1 << 3,      /* a property or field whose key is an expression */
+    IS_STATIC = 1 << 4,        /* a member of a class */
+    IS_AWAITED = 1 << 5,       /* NODE_FOR_OF */
+    IS_SYNTHETIC = 1 << 6,     /* a statement that gives no completion value; a spread that calls nothing */
+    HAS_FINAL_COMMA = 1 << 7,  /* an array or object */
+    HAS_SPREAD = 1 << 8,       /* an array, an object or a call */
+    NAMES_ITS_VALUE = 1 << 9,  /* a computed key names the anonymous function that is its value */
+    IS_PATTERN_ONLY = 1 << 10, /* a property such as `a = 1`, which is an error in a literal */
+    IS_DISPENSABLE = 1 << 11,  /* a declaration to drop if its variable is unused */
+    IS_HOISTED = 1 << 12,      /* a const enum, which goes to the top of its block */
     /* The rest are set by resolve_scopes(). */
     WRITES_VARIABLES = 1 << 13, /* evaluating this may assign to a variable of the same function */
     NEEDS_CHECK = 1 << 14,      /* a reference whose variable may not be initialized yet */
@@ -217,8 +217,8 @@ struct Variable {
     Variable *shadowed;
     Scope *scope;
     union {
-        Variable *alias;    /* also: the variable or object that a `var` of sloppy eval code goes to */
-        Function *captor;   /* the innermost open function that captures it */
+        Variable *alias;  /* also: the variable or object that a `var` of sloppy eval code goes to */
+        Function *captor; /* the innermost open function that captures it */
     };
     uint32_t position;
     uint32_t location; /* the compiler's */
@@ -226,15 +226,15 @@ struct Variable {
     bool is_static : 1; /* a private name */
     bool is_used : 1;
     bool is_captured : 1;
-    bool is_assigned : 1;       /* other than by its declaration */
-    bool is_initialized : 1;    /* at the point that resolution has reached */
-    bool is_shared : 1;         /* must be in a box, whether it is assigned or not */
-    bool is_checked : 1;        /* some use may come before it is initialized */
-    bool is_global : 1;         /* declared by a script or by sloppy eval code, outside itself */
-    bool is_dropped : 1;        /* a VARIABLE_BLOCK_VAR of eval code that would clash */
-    bool is_placed : 1;         /* the compiler's: it needs no register of its own */
-    bool is_exported : 1;       /* the compiler's: `location` starts as the number of its box */
-    bool copies_parameter : 1;  /* a `var` that starts with the value of `shadowed` */
+    bool is_assigned : 1;      /* other than by its declaration */
+    bool is_initialized : 1;   /* at the point that resolution has reached */
+    bool is_shared : 1;        /* must be in a box, whether it is assigned or not */
+    bool is_checked : 1;       /* some use may come before it is initialized */
+    bool is_global : 1;        /* declared by a script or by sloppy eval code, outside itself */
+    bool is_dropped : 1;       /* a VARIABLE_BLOCK_VAR of eval code that would clash */
+    bool is_placed : 1;        /* the compiler's: it needs no register of its own */
+    bool is_exported : 1;      /* the compiler's: `location` starts as the number of its box */
+    bool copies_parameter : 1; /* a `var` that starts with the value of `shadowed` */
 };
 
 struct Scope {
@@ -284,7 +284,7 @@ struct Function {
     Scope parameter_scope;
     Scope body_scope;
     Variable *callee;
-    Variable *holder; /* the variable that its declaration initializes with it, or NULL */
+    Variable *holder;    /* the variable that its declaration initializes with it, or NULL */
     Variable **implicit; /* NULL, or by Implicit */
     struct Namespace *members;
     Function *outer;
@@ -314,9 +314,9 @@ struct Class {
     Function *initializers[2]; /* of instances and of the class, or NULL */
     Scope scope;               /* its own name and hidden variables */
     Scope private_scope;
-    Variable *binding;   /* its name as seen from inside, or NULL */
-    Variable *homes[2];  /* the prototype and the constructor, where a method needs them */
-    Variable *fields;    /* holds the initializer of instances */
+    Variable *binding;  /* its name as seen from inside, or NULL */
+    Variable *homes[2]; /* the prototype and the constructor, where a method needs them */
+    Variable *fields;   /* holds the initializer of instances */
 };
 
 /* All the TypeScript namespaces and enums that merge into one object. */

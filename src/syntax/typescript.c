@@ -64,7 +64,8 @@ static Node *call_filler(Parser *p, const Node *name, Function *function, bool i
         declare(p, name->name, VARIABLE_MERGED, position);
     Node *creation = new_assignment(p, new_holder(p, name, is_exported), new_node(p, NODE_OBJECT, position));
     Node *object = make_binary(p, TOKEN_OR, new_holder(p, name, is_exported), creation, position);
-    return new_synthetic_statement(p, new_pair(p, NODE_CALL, new_function_node(p, function), object, position));
+    return new_synthetic_statement(p,
+                                   new_pair(p, NODE_CALL, new_function_node(p, function), object, position));
 }
 
 /* Whether an initializer needs nothing but literals, earlier members and other such enums. */
@@ -78,7 +79,8 @@ static bool is_self_contained(Parser *p, const Node *node, uint32_t member_mark)
     else if (node->kind == NODE_UNARY || node->kind == NODE_MEMBER)
         result = is_self_contained(p, node->operand, member_mark);
     else if (node->kind == NODE_BINARY || node->kind == NODE_INDEX)
-        result = is_self_contained(p, node->left, member_mark) && is_self_contained(p, node->right, member_mark);
+        result =
+            is_self_contained(p, node->left, member_mark) && is_self_contained(p, node->right, member_mark);
     meter_leave(p->meter);
     return result;
 }
@@ -98,12 +100,14 @@ static Node *define_enum_member(Parser *p, Name *name, Node *value, uint32_t pos
         return forward;
     bool is_number = value->kind == NODE_NUMBER;
     Node *object = new_named(p, NODE_IDENTIFIER, object_name(p), position);
-    Node *slot = new_pair(p, NODE_INDEX, object, is_number ? forward : new_own_member(p, name, position), position);
+    Node *slot =
+        new_pair(p, NODE_INDEX, object, is_number ? forward : new_own_member(p, name, position), position);
     Node *reverse = new_assignment(p, slot, new_named(p, NODE_STRING, name, position));
     if (is_number)
         return reverse;
     Node *string = new_named(p, NODE_STRING, intern(p, UNITS("string")), position);
-    Node *test = make_binary(p, TOKEN_STRICT_EQUAL, make_unary(p, WORD_TYPEOF, forward, position), string, position);
+    Node *test =
+        make_binary(p, TOKEN_STRICT_EQUAL, make_unary(p, WORD_TYPEOF, forward, position), string, position);
     return make_binary(p, TOKEN_OR, test, reverse, position);
 }
 
@@ -113,7 +117,8 @@ static Node *next_enum_value(Parser *p, Name *previous, const Node *previous_val
         return new_number(p, previous ? previous_value->number + 1 : 0, position);
     if (previous_value->kind == NODE_STRING && !p->is_ambient)
         fail_at(p, position, "Enum member must have initializer");
-    return make_binary(p, TOKEN_PLUS, new_own_member(p, previous, position), new_number(p, 1, position), position);
+    return make_binary(p, TOKEN_PLUS, new_own_member(p, previous, position), new_number(p, 1, position),
+                       position);
 }
 
 /* Says whether all the members are self-contained. */
@@ -140,7 +145,8 @@ static bool parse_enum_members(Parser *p, Function *function)
         previous = property.key->name;
         previous->mark = mark;
         add_member(p, function->members, previous);
-        tail = append(tail, new_synthetic_statement(p, define_enum_member(p, previous, value, property.position)));
+        tail = append(tail,
+                      new_synthetic_statement(p, define_enum_member(p, previous, value, property.position)));
         if (!accept(p, TOKEN_COMMA))
             break;
     }
@@ -301,7 +307,8 @@ static bool starts_declaration(Parser *p)
         return word == WORD_ENUM;
     /* Nearly every `const` is told by its next letter, without a second look at its token. */
     uint8_t letter = byte_at(p, p->token.end + 1);
-    if (word == WORD_CONST && byte_at(p, p->token.end) == ' ' && letter > '/' && letter < 0x80 && letter != 'e')
+    if (word == WORD_CONST && byte_at(p, p->token.end) == ' ' && letter > '/' && letter < 0x80 &&
+        letter != 'e')
         return false;
     Token next = peek(p);
     if (word == WORD_CONST)
