@@ -6,7 +6,7 @@
 
 # The part of `make test` that is measured. Another file in this folder adds to it with `COVERED += NAME`.
 COVERED += unit-tests script-tests command-tests
-COVERAGE_CC ?= clang
+COVERAGE_CC ?= $(CLANG)
 COVERAGE_BUILD := $(BUILD)/coverage
 # The counters live in a mapped file, so they outlast a kill, and need no system call that the worker forbids.
 COVERAGE_FLAGS := -O1 -fprofile-instr-generate -fcoverage-mapping -fcoverage-compilation-dir=. \

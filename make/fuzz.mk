@@ -1,5 +1,6 @@
 # `make fuzz` runs each libFuzzer target under ASan and UBSan, until it has had FUZZ_MINUTES of CPU time since its
-# last finding. It needs clang and its runtime libraries, and carries on from where it last stopped.
+# last finding, and then the generator of programs. It needs clang and its runtime libraries, and carries on from
+# where it last stopped.
 #
 #   make fuzz-regex FUZZ_MINUTES=2     one target
 #
@@ -7,7 +8,6 @@
 # `make test` replays.
 
 FUZZ_MINUTES ?= 20
-FUZZ_CC ?= clang
 FUZZ_DIR ?= $(BUILD)/fuzz/work
 FUZZ_TARGETS := $(addprefix fuzz-,$(notdir $(wildcard tests/fuzz/corpus/*)))
 # The tracing of stack depth is left out, since it compares addresses in different stacks.
@@ -19,10 +19,10 @@ FUZZ_LINK = $(STRESS_LINK) -Wl,--wrap=clock_gettime,--wrap=poll
 
 .PHONY: fuzz fuzzer fuzz-replay $(FUZZ_TARGETS)
 fuzz:
-	@+$(PARALLEL_MAKE) -k $(FUZZ_TARGETS)
+	@+$(PARALLEL_MAKE) -k $(FUZZ_TARGETS) fuzz-programs
 
 fuzzer:
-	@+$(PARALLEL_MAKE) -s BUILD=$(BUILD)/fuzz CC='$(FUZZ_CC)' CFLAGS='$(FUZZ_FLAGS)' $(BUILD)/fuzz/libfuzzer
+	@+$(PARALLEL_MAKE) -s BUILD=$(BUILD)/fuzz CC='$(CLANG)' CFLAGS='$(FUZZ_FLAGS)' $(BUILD)/fuzz/libfuzzer
 
 $(FUZZ_TARGETS): fuzz-%: fuzzer
 	@tests/fuzz/fuzz.sh $(BUILD)/fuzz/libfuzzer $(FUZZ_DIR) $* $(FUZZ_MINUTES)

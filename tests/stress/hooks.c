@@ -1,6 +1,5 @@
 #include "stress.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "runtime/heap_layout.h"
@@ -25,12 +24,6 @@ Stress stress;
 VmStatus __real_vm_enter(Vm *vm, void (*entry)(Vm *vm));
 Cell *__real_heap_allocate_slowly(Vm *vm, CellKind kind, size_t size);
 void __real_heap_collect(Vm *vm);
-
-void requirement_failed(const char *file, int line, const char *condition)
-{
-    (void)fprintf(stderr, "%s:%d: not true: %s\n", file, line, condition);
-    abort();
-}
 
 __attribute__((constructor)) static void read_environment(void)
 {

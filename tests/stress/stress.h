@@ -9,6 +9,7 @@
  */
 #pragma once
 
+#include "require.h"
 #include "runtime/vm.h"
 
 /* Holds for every Vm that is first entered after it is set. */
@@ -31,7 +32,3 @@ extern Stress stress;
 
 /* Just after a collection: aborts, saying why, unless every invariant of the heap holds. */
 void check_heap(Vm *vm);
-
-/* For what must be true in every build, with or without NDEBUG. */
-#define REQUIRE(condition) ((condition) ? (void)0 : requirement_failed(__FILE__, __LINE__, #condition))
-_Noreturn void requirement_failed(const char *file, int line, const char *condition);
