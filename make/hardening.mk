@@ -54,7 +54,7 @@ collector-stress: $(BUILD)/script-tests
 # The cases that have bounds on time and memory are left out.
 case-stress: $(BUILD)/stressed/cordon
 	@CORDON_STRESS=$(CASE_STRESS) CORDON_BUILD='$(<D)' node --test --test-reporter=dot \
-		--test-name-pattern='^(?!limits/|field/)' tests/command/cases.test.mjs
+		--test-name-pattern='^(api|data|platform|text|typescript|contract|datasets|modules|errors)/' tests/command/cases.test.mjs
 
 # The general steps may need more memory than a shortcut.
 slow-path-tests: $(BUILD)/script-tests

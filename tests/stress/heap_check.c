@@ -20,8 +20,8 @@ typedef struct Region {
 
 typedef struct Checker {
     Vm *vm;
-    Region *regions; /* by address */
-    size_t region_count;
+    Region *regions; /* open-addressed */
+    size_t region_count, capacity;
     const Cell *cell; /* the one in hand */
 } Checker;
 
@@ -35,15 +35,27 @@ static _Noreturn void report(const Checker *checker, int line, const char *condi
 
 #define CHECK(condition) ((condition) ? (void)0 : report(checker, __LINE__, #condition))
 
-static int compare_regions(const void *left, const void *right)
+/* The region that starts there, or the empty place for it. */
+static Region *place_of(const Checker *checker, const void *start)
 {
-    uintptr_t a = (uintptr_t) * (const void *const *)left, b = (uintptr_t) * (const void *const *)right;
-    return (a > b) - (a < b);
+    size_t place = (uintptr_t)start / CHUNK_SIZE % checker->capacity;
+    while (checker->regions[place].start && checker->regions[place].start != start)
+        place = (place + 1) % checker->capacity;
+    return &checker->regions[place];
 }
 
 static const Region *find_region(const Checker *checker, const void *start)
 {
-    return bsearch(&start, checker->regions, checker->region_count, sizeof(Region), compare_regions);
+    const Region *region = place_of(checker, start);
+    return region->start ? region : NULL;
+}
+
+static Region *add_region(Checker *checker, const void *start)
+{
+    Region *region = place_of(checker, start);
+    CHECK(!region->start && ++checker->region_count < checker->capacity);
+    region->start = start;
+    return region;
 }
 
 static bool is_live_cell(const Checker *checker, const void *pointer)
@@ -253,24 +265,19 @@ static void find_regions(Checker *checker)
     const Heap *heap = &checker->vm->heap;
     size_t charged = checker->vm->stack_bytes, outside = 0;
     for (const Chunk *chunk = heap->chunks; chunk; chunk = chunk->next) {
-        CHECK(checker->region_count < heap->chunk_count);
-        Region *region = &checker->regions[checker->region_count++];
-        region->start = chunk;
-        find_cells(checker, region);
+        find_cells(checker, add_region(checker, chunk));
         charged += CHUNK_SIZE;
     }
     CHECK(checker->region_count == heap->chunk_count);
     for (const Block *block = heap->large_cells; block; block = block->next) {
-        CHECK(checker->region_count < heap->chunk_count + heap->large_count);
         CHECK(*block->link == block && sizeof(Block) + block->cell_size <= block->size);
-        checker->regions[checker->region_count++].start = block + 1;
+        add_region(checker, block + 1);
         charged += block->size;
     }
     CHECK(checker->region_count == heap->chunk_count + heap->large_count);
     for (const Block *block = heap->outside; block; block = block->next)
         outside += block->size;
     CHECK(outside == heap->outside_bytes && charged + outside == heap->charged);
-    qsort(checker->regions, checker->region_count, sizeof(Region), compare_regions);
 }
 
 static void check_free_lists(const Checker *checker)
@@ -307,12 +314,13 @@ static void check_roots(const Checker *checker)
 void check_heap(Vm *vm)
 {
     const Heap *heap = &vm->heap;
-    Checker checker = { .vm = vm, .regions = calloc(heap->chunk_count + heap->large_count, sizeof(Region)) };
+    size_t capacity = (heap->chunk_count + heap->large_count) * 2 + 1;
+    Checker checker = { .vm = vm, .regions = calloc(capacity, sizeof(Region)), .capacity = capacity };
     REQUIRE(checker.regions);
     find_regions(&checker);
     check_free_lists(&checker);
-    for (const Region *region = checker.regions; region < checker.regions + checker.region_count; region++) {
-        if ((const void *)chunk_of(region->start) != region->start)
+    for (const Region *region = checker.regions; region < checker.regions + capacity; region++) {
+        if (region->start && (const void *)chunk_of(region->start) != region->start)
             check_cell(&checker, region->start);
         for (size_t word = 0; word < BITMAP_WORDS; word++) {
             for (uint64_t bits = region->starts[word]; bits; bits &= bits - 1) {

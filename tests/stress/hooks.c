@@ -134,14 +134,17 @@ void __wrap_heap_collect(Vm *vm)
 {
     Heap *heap = &vm->heap;
     bool forced = heap->stress_interval && heap->stress_interval != ONLY_WATCHING && !heap->stress_countdown;
-    char *next = heap->next;
+    char *next = forced ? heap->next : NULL;
     __real_heap_collect(vm);
     if (!heap->stress_interval || heap->stress_interval == ONLY_WATCHING)
         return;
-    check_heap(vm);
-    spoil_free_spans(heap);
-    if (forced && next)
+    /* Now and then the heap is left to be swept lazily, as it is outside tests. */
+    if (heap->collections % 8 != 0) {
+        heap_finish_sweeping(vm);
+        check_heap(vm);
+        spoil_free_spans(heap);
         resume_allocation(heap, next);
+    }
     /* An odd interval falls at another place in each turn of a loop. */
     size_t period = MAX(stress.patience / (1 + heap->charged / (2 * (size_t)CHUNK_SIZE)), (size_t)4);
     if (stress.patience && heap->collections % period == 0 && heap->stress_interval < INT32_MAX)

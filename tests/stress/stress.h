@@ -30,5 +30,5 @@ typedef struct Stress {
 
 extern Stress stress;
 
-/* Just after a collection: aborts, saying why, unless every invariant of the heap holds. */
+/* Just after a collection and its sweep: aborts, saying why, unless every invariant of the heap holds. */
 void check_heap(Vm *vm);

@@ -1,5 +1,5 @@
-/* An input that starts like a journal is taken as one. Any other is a list of edits to a true journal, which is
- * sealed again, since blind changes get no further than a record's checksum. */
+/* An input that starts like a journal is taken as one. Any other is a list of edits to a true journal, which
+ * is sealed again, since blind changes get no further than a record's checksum. */
 #include "../fuzz.h"
 
 #include <stdlib.h>
@@ -113,6 +113,7 @@ static void seal(const Draft *draft, Bytes *journal)
     Meter meter = { .fuel = INT64_MAX };
     Buffer out = BUFFER_ON(&meter, room);
     format_begin_journal(&out);
+    uint64_t sum = 0;
     for (size_t index = 0, start = out.length; index < draft->count; index++) {
         if (out.length == start)
             format_begin_record(&out);
@@ -121,7 +122,7 @@ static void seal(const Draft *draft, Bytes *journal)
         ((uint8_t *)room)[before + draft->lines[index].spoiled_offset % (out.length - before)] ^=
             draft->lines[index].spoiled_bits;
         if (draft->lines[index].ends_record || index + 1 == draft->count) {
-            format_end_record(&out, start);
+            sum = format_end_record(&out, start, sum);
             start = out.length;
         }
     }
