@@ -1,4 +1,5 @@
-// Gives the outcome of each expression in `input` as text. Node and cordon both run this, as an async body.
+// Gives the outcome of each expression in `input` as text. Node and cordon both run this, and call what it ends with.
+/* global input */
 
 function describe(value, ancestors) {
   if (typeof value === "string") return JSON.stringify(value);
@@ -17,12 +18,14 @@ function describe(value, ancestors) {
   return `{${Object.entries(value).map(([key, member]) => `${key}:${inner(member)}`)}}`;
 }
 
-const outcomes = [];
-for (const source of input) {
-  try {
-    outcomes.push(describe(await (0, eval)(source), []));
-  } catch (error) {
-    outcomes.push(/^RangeError: Unsupported/.test(error) ? `refuses: ${error.message}` : `throws ${error.name} ${error.code ?? ""}`);
+async (sources = input) => {
+  const outcomes = [];
+  for (const source of sources) {
+    try {
+      outcomes.push(describe(await (0, eval)(source), []));
+    } catch (error) {
+      outcomes.push(/^RangeError: Unsupported/.test(error) ? "refuses" : `throws ${error.name} ${error.code ?? ""}`);
+    }
   }
-}
-return outcomes;
+  return outcomes;
+};

@@ -2,6 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { parseArgs } from "node:util";
+import { runInThisContext } from "node:vm";
 import { Random } from "./random.mjs";
 import * as dates from "./suites/dates.mjs";
 import * as intl from "./suites/intl.mjs";
@@ -21,11 +22,10 @@ const { values: settings } = parseArgs({
 });
 
 const evaluator = readFileSync(new URL("evaluate.js", import.meta.url), "utf8");
-const AsyncFunction = (async () => {}).constructor;
 
 function onNode(sources, timeZone) {
   process.env.TZ = timeZone;
-  return new AsyncFunction("input", evaluator)(sources);
+  return runInThisContext(evaluator)(sources);
 }
 
 function onCordon(sources, timeZone) {
@@ -53,7 +53,7 @@ async function compare(suite) {
     const [expected, actual] = [await onNode(sources, zone), onCordon(sources, zone)];
     for (const [index, source] of sources.entries()) cases.push({ source, zone, expected: expected[index], actual: actual[index] });
   }
-  const accepted = cases.filter(({ actual }) => !actual.startsWith("refuses"));
+  const accepted = cases.filter(({ actual }) => actual !== "refuses");
   const differing = accepted.filter(({ expected, actual }) => expected !== actual);
   differing.sort((left, right) => left.source.length - right.source.length).slice(0, settings.show).forEach(show);
   const thrown = cases.filter(({ expected }) => expected.startsWith("throws"));

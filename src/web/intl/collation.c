@@ -271,7 +271,9 @@ typedef struct Found {
 /* Where a combining mark is, if only marks of lower classes lie between `at` and it; else 0. */
 static uint32_t find_distant_mark(const Reader *reader, uint32_t at, uint32_t mark)
 {
-    enum { MOST_MARKS = 30 };
+    enum {
+        MOST_MARKS = 30
+    };
     for (int passed = 0; mark >= FIRST_MARK && passed < MOST_MARKS && at < reader->text.length; passed++) {
         uint32_t start = at, code_point = units_next_code_point(reader->text, &at);
         if (code_point == mark)
@@ -442,7 +444,7 @@ static ALWAYS_INLINE int compare_level(Reader *left, Reader *right, Level level,
     }
 }
 
-static NOINLINE int collate_fully(Vm *vm, const Ordering *ordering, Units left_text, Units right_text)
+static int collate_fully(Vm *vm, const Ordering *ordering, Units left_text, Units right_text)
 {
     Reader left, right;
     reader_start(&left, vm, ordering, left_text);
@@ -495,14 +497,30 @@ static ALWAYS_INLINE bool is_boundary(const Ordering *ordering, Units text, uint
            (units_at(text, at) < QUICK_UNITS && !ordering->collation->continues[units_at(text, at)]);
 }
 
+/* Leaves out as much of the units that both start with as can't affect the rest. */
+static NOINLINE int collate_after(Vm *vm, const Ordering *ordering, Units left, Units right, uint32_t shared)
+{
+    Collation *collation = ordering->collation;
+    uint32_t at = collation->tailoring->accents_backwards ? 0 : shared;
+    while (at > 0 && !(is_plain_weight(ordering, quick_weight(vm, collation, left, at)) &&
+                       is_plain_weight(ordering, quick_weight(vm, collation, right, at))))
+        at--;
+    return collate_fully(vm, ordering, units_slice(left, at, left.length),
+                         units_slice(right, at, right.length));
+}
+
 static ALWAYS_INLINE int collate_units(Vm *vm, const Ordering *ordering, Units left, Units right)
 {
     enum {
         LONGEST_QUICK_TEXT = 1024
     };
     uint32_t shorter = MIN(MIN(left.length, right.length), (uint32_t)LONGEST_QUICK_TEXT), at = 0;
+    while (!left.wide && !right.wide && at + 8 <= shorter &&
+           memcmp((const char *)left.data + at, (const char *)right.data + at, 8) == 0)
+        at += 8;
     while (at < shorter && units_at(left, at) == units_at(right, at))
         at++;
+    uint32_t shared = at;
     spend_fuel(vm, at);
     if (at == left.length && at == right.length)
         return 0;
@@ -517,7 +535,7 @@ static ALWAYS_INLINE int collate_units(Vm *vm, const Ordering *ordering, Units l
             break;
         spend_fuel(vm, 4);
     }
-    return collate_fully(vm, ordering, left, right);
+    return collate_after(vm, ordering, left, right, shared);
 }
 
 int collate(Vm *vm, const Ordering *ordering, Units left, Units right)

@@ -5,6 +5,7 @@
 #include "web/intl/date_time_format.h"
 #include "web/intl/locale_case.h"
 #include "web/intl/number_format.h"
+#include "web/intl/recent.h"
 
 bool intl_check_settings(Vm *vm)
 {
@@ -28,29 +29,17 @@ Text intl_zone_name(Vm *vm, double instant)
     return buffer_text(&name);
 }
 
-static NOINLINE void *make_service(Vm *vm, LocaleMethod method, Value locales, Value options)
+static void *service_for(Vm *vm, LocaleMethod method, Value locales, Value options)
 {
-    static const ServiceClass *const classes[LOCALE_METHOD_COUNT] = {
+    static const ServiceClass *const classes[] = {
         [LOCALE_NUMBER_TO_STRING] = &number_format_class,
         [LOCALE_DATE_TO_STRING] = &locale_string_class,
         [LOCALE_DATE_TO_DATE_STRING] = &date_string_class,
         [LOCALE_DATE_TO_TIME_STRING] = &time_string_class,
         [LOCALE_COMPARE] = &collator_class,
     };
-    void *service = service_new(vm, classes[method], UNDEFINED, locales, options);
-    if (service && options == UNDEFINED && (locales == UNDEFINED || is_string(locales))) {
-        intl_state(vm)->last_calls[method].locales = locales;
-        intl_state(vm)->last_calls[method].service = service;
-    }
-    return service;
-}
-
-static inline void *service_for(Vm *vm, LocaleMethod method, Value locales, Value options)
-{
-    IntlState *state = intl_state(vm);
-    if (options == UNDEFINED && state->last_calls[method].locales == locales)
-        return state->last_calls[method].service;
-    return make_service(vm, method, locales, options);
+    void *service = recent_find(vm, classes[method], locales, options);
+    return service ? service : service_new(vm, classes[method], UNDEFINED, locales, options);
 }
 
 static Value locale_compare(Vm *vm, Value subject, Args args)

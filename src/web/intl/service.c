@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "web/intl/recent.h"
 #include "web/intl/tag.h"
 
 /* About what it takes to read a service's records. */
@@ -111,10 +112,20 @@ void *service_new(Vm *vm, const ServiceClass *class, Value target, Value locales
     Service *service = object_from_constructor(vm, target, class->prototype, KIND_BRANDED, class->size);
     if (!service)
         return NULL;
-    spend_fuel(vm, FUEL_PER_SERVICE);
     service->branded.brand = &class->brand;
-    return locale_choose(vm, locales, &service->locale) && class->initialize(vm, service, options) ? service
-                                                                                                   : NULL;
+    const Service *twin = recent_find(vm, class, locales, options);
+    if (twin) {
+        service->locale = twin->locale;
+        memcpy(service + 1, twin + 1, class->size - sizeof *service);
+        return service;
+    }
+    spend_fuel(vm, FUEL_PER_SERVICE);
+    bool is_kept = recent_can_keep(vm, locales, options);
+    if (!locale_choose(vm, locales, &service->locale) || !class->initialize(vm, service, options))
+        return NULL;
+    if (is_kept)
+        recent_keep(vm, class, locales, options, service);
+    return service;
 }
 
 void *this_service(Vm *vm, Args args, const ServiceClass *class, const char *method)

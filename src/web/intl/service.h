@@ -12,8 +12,7 @@ typedef struct Locale {
 } Locale;
 
 enum {
-    RECENT_LOCALES = 4,
-    LOCALE_METHOD_COUNT = LOCALE_COMPARE + 1
+    RECENT_LOCALES = 4
 };
 
 /* `Vm.intl_state`. All of it is made at first use, and none of it shows to a script. */
@@ -25,11 +24,7 @@ typedef struct IntlState {
         Locale locale;
     } recent_locales[RECENT_LOCALES];
     unsigned next_recent_locale;
-    /* The formatter or collator of each method's last call that had no options. */
-    struct {
-        Value locales;
-        void *service;
-    } last_calls[LOCALE_METHOD_COUNT];
+    struct RecentServices *recent_services;
     struct PatternSource *pattern_sources;
     struct Collation *collations;
 } IntlState;
