@@ -248,7 +248,10 @@ static Value start_call(Run *run, size_t function, Args args)
         return throw_value(vm, abort_error_new(run, current_site(vm)));
     Buffer json = { .meter = &vm->meter };
     ValueList signals = { 0 };
-    JsonWriteOptions options = { .root = "args", .leave_out = set_signal_aside, .context = &signals };
+    JsonWriteOptions options = { .root = "args",
+                                 .mark_doubles = run->options.mark_doubles,
+                                 .leave_out = set_signal_aside,
+                                 .context = &signals };
     if (json_write(vm, &json, object_value(array_from_values(vm, args.values, args.count)), &options) ==
         ANSWER_THROWN)
         return THROWN;

@@ -212,15 +212,16 @@ static void explain_timeout(Run *run, Buffer *out)
     }
 }
 
-static void explain_limit(Run *run, Buffer *out)
+static void explain_memory(const Run *run, Buffer *out)
 {
-    if (run->limit == CORDON_ERROR_TIMEOUT)
-        explain_timeout(run, out);
-    else
-        buffer_format(out,
-                      "The script ran out of memory: its limit is %" PRIu64
-                      " bytes. Keep less data at once, or work through it in parts.",
-                      run->options.limits.memory_bytes);
+    buffer_append_text(out, TEXT("The script ran out of memory"));
+    if (run->calls.answering) {
+        buffer_append_text(out, TEXT(" as it took in the answer to "));
+        buffer_append_text(out, from_host(run->options.functions[run->calls.answering->function].name));
+    }
+    buffer_format(out,
+                  ": its limit is %" PRIu64 " bytes. Keep less data at once, or work through it in parts.",
+                  run->options.limits.memory_bytes);
 }
 
 static size_t bytes_for_site(CodeSite site)
@@ -247,15 +248,19 @@ static size_t bytes_for_limit(const Run *run)
 static cordon_error describe_limit(Run *run)
 {
     Vm *vm = run->vm;
-    if (run->site_count == 0 && run->limit == CORDON_ERROR_MEMORY && vm->stop_site.routine)
-        run->sites[run->site_count++] = vm->stop_site;
+    CodeSite site = run->calls.answering ? run->calls.answering->site : vm->stop_site;
+    if (run->site_count == 0 && run->limit == CORDON_ERROR_MEMORY && site.routine)
+        run->sites[run->site_count++] = site;
     Meter unlimited = { .fuel = INT64_MAX };
     Buffer out = { .meter = &unlimited, .capacity = bytes_for_limit(run), .borrowed = true };
     vm->heap.cap = SIZE_MAX / 2;
     out.data = heap_take_outside(vm, out.capacity);
     if (!out.data)
         return error_of_kind(run->limit, TEXT("The run reached a limit, and the system is out of memory"));
-    explain_limit(run, &out);
+    if (run->limit == CORDON_ERROR_TIMEOUT)
+        explain_timeout(run, &out);
+    else
+        explain_memory(run, &out);
     cordon_error error = error_of_kind(run->limit, buffer_text(&out));
     locate(&error, &out, run, run->sites, run->site_count);
     return error;

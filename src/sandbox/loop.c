@@ -103,6 +103,7 @@ static void take_message(Run *run)
 {
     Message *message = run->inbox;
     run->inbox = message->next;
+    run->calls.answering = calls_find(&run->calls, message->call);
     if (is_recording(run)) {
         static const EntryTag tags[] = {
             [MESSAGE_RESOLVE] = ENTRY_RESOLVE, [MESSAGE_REJECT] = ENTRY_REJECT, [MESSAGE_ABORT] = ENTRY_ABORT
@@ -114,6 +115,7 @@ static void take_message(Run *run)
         journal_seal(run);
     }
     deliver(run, message->type, message->call, (Text){ message->text, message->length });
+    run->calls.answering = NULL;
     if (message->type != MESSAGE_ABORT)
         heap_return_outside(run->vm, message);
 }

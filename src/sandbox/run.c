@@ -208,7 +208,8 @@ static bool answer(Run *run, MessageType type, uint64_t number, cordon_text json
     if (!call || now >= run->clock.deadline)
         return false;
     call_set_state(&run->calls, call, CALL_ANSWERED);
-    post(run, type, number, json.data && json.length ? json : cordon_string("null"), now);
+    if (!post(run, type, number, json.data && json.length ? json : cordon_string("null"), now))
+        run->calls.answering = call;
     return true;
 }
 

@@ -80,6 +80,7 @@ typedef struct Calls {
     size_t awaited;             /* how many promises have not settled */
     int64_t hold_until; /* a call from a timer that fired early goes out when the timer is really due */
     CallQueue unsent, outbox, cancelled;
+    const Call *answering; /* whose answer is being taken in, in case it doesn't fit */
 } Calls;
 
 typedef enum MessageType {

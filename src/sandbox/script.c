@@ -7,7 +7,8 @@ static void accept_result(Run *run, Value result)
 {
     Vm *vm = run->vm;
     Buffer json = { .meter = &vm->meter };
-    Answer written = json_write(vm, &json, result, &(JsonWriteOptions){ .root = "result" });
+    JsonWriteOptions options = { .root = "result", .mark_doubles = run->options.mark_doubles };
+    Answer written = json_write(vm, &json, result, &options);
     if (written == ANSWER_THROWN)
         end_with_pending_exception(run);
     if (json.length > run->options.limits.result_bytes) {

@@ -12,7 +12,7 @@ const comparable = (text) =>
   text
     .replace(/\s+/g, "")
     .replace(/("\w+Us"|"peakBytes"):\d+/g, "$1")
-    .replace(/in\d+ms/g, "");
+    .replace(/(in|after)[\d.]+m?s|\d\.\d{3}s|[\d:-]{18}UTC|run[\da-f]{32}/g, "");
 
 const pages = ["README.md", ...readdirSync(join(ROOT, "docs")).map((name) => `docs/${name}`)];
 for (const page of pages.filter((name) => name.endsWith(".md"))) {

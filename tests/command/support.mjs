@@ -57,7 +57,7 @@ export class Worker {
   #receive(message) {
     this.messages.push(message);
     this.onMessage(message);
-    if (message.type === "done") this.#endings.get(message.id)?.(message);
+    if (message.type === "done" || message.type === "suspended") this.#endings.get(message.id)?.(message);
     for (const waiter of this.#waiters) waiter(message);
   }
 
@@ -76,7 +76,7 @@ export class Worker {
     return Promise.race([promise, this.#died]).finally(() => this.#waiters.delete(waiter));
   }
 
-  /** Starts a run, and gives its `done` message. */
+  /** Starts a run, and gives its `done` or `suspended` message. */
   run(request) {
     const id = request.id ?? `r${++this.#nextId}`;
     const { promise, resolve: ended } = withResolver();

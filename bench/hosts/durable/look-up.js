@@ -1,0 +1,1 @@
+input.paths["/repos/{owner}/{repo}/issues"].get.summary;
