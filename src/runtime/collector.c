@@ -22,6 +22,7 @@ enum {
     EDGE_CAPACITY = 32 * 1024,
     WORDS_PER_TURN = 512,
     FETCHES_IN_FLIGHT = 16,
+    EPHEMERON_ROUNDS = 6,
     FUEL_PER_CELL = 16,
     WORDS_PER_CELL = 16, /* of a row, that take as long to trace */
     LARGE_REGION = 1,    /* in a region's address: it is a Block */
@@ -42,6 +43,7 @@ typedef struct Collector {
     size_t cell_count;       /* marked: a measure of the work */
     bool overflowed;
     bool saw_ephemerons;
+    bool weak_is_strong;
     uintptr_t *regions; /* open-addressed, by the CHUNK_SIZE windows that each overlaps */
     size_t region_mask;
     uintptr_t lowest, highest;
@@ -371,6 +373,8 @@ static Cell **trace(Collector *collector, Cell **top, Work work)
     case KIND_SHAPE:
         return trace_shape(collector, top, (Shape *)cell);
     case KIND_EPHEMERONS:
+        if (collector->weak_is_strong)
+            return trace_row(collector, top, work, ((Vector *)cell)->values, ((Vector *)cell)->capacity);
         collector->saw_ephemerons = true;
         if (cell->granules)
             chunk_of(cell)->has_ephemerons = true;
@@ -490,7 +494,9 @@ static bool visit_ephemerons(Collector *collector, PairVisitor visit)
 
 static bool mark_if_key_lives(Collector *collector, Value *pair)
 {
-    if (!is_pointer(pair[1]) || !heap_is_live(pointer_of(pair[0])) || heap_is_live(pointer_of(pair[1])))
+    if (!is_pointer(pair[1]) || heap_is_live(pointer_of(pair[1])))
+        return false;
+    if (!collector->weak_is_strong && !heap_is_live(pointer_of(pair[0])))
         return false;
     mark(collector, pointer_of(pair[1]));
     finish_tracing(collector);
@@ -504,6 +510,15 @@ static bool clear_if_key_died(UNUSED Collector *collector, Value *pair)
         pair[1] = EMPTY;
     }
     return false;
+}
+
+/* Each round follows at least one link of a chain in which values are keys, so following a long chain to its
+ * end would take quadratic time. The last round keeps every value instead, which a script can't observe. */
+static void settle_ephemerons(Collector *collector)
+{
+    for (unsigned round = 1; visit_ephemerons(collector, mark_if_key_lives) && !collector->weak_is_strong; round++)
+        collector->weak_is_strong = round == EPHEMERON_ROUNDS;
+    visit_ephemerons(collector, clear_if_key_died);
 }
 
 /* ---- A collection ---- */
@@ -614,11 +629,8 @@ static NOINLINE void collect(Vm *vm)
     prepare(&collector);
     mark_roots(&collector, __builtin_frame_address(0));
     finish_tracing(&collector);
-    if (collector.saw_ephemerons) {
-        while (visit_ephemerons(&collector, mark_if_key_lives))
-            continue;
-        visit_ephemerons(&collector, clear_if_key_died);
-    }
+    if (collector.saw_ephemerons)
+        settle_ephemerons(&collector);
     atoms_sweep(vm);
     shapes_sweep(vm);
     pool_return_block(heap->workspace, heap->workspace_size);
