@@ -146,7 +146,9 @@ Register read_variable(Compiler *c, const Variable *variable, Register spare);
 void write_variable(Compiler *c, const Variable *variable, Register value);
 /* The register in which a name's value can be read with no instruction at all, or NO_REGISTER. */
 Register register_of(const Compiler *c, const Node *node);
-/* The same, but it can also be assigned there. */
+/* The same, also for an accumulator, whose value the user must not keep or pass on. */
+Register storage_of(const Compiler *c, const Node *node);
+/* The same as register_of(), but it can also be assigned there. */
 Register assignable_register_of(const Compiler *c, const Node *node);
 /* Finds the object that a dynamic name is in, or undefined. `receiver`, unless it is NO_REGISTER, gets the
  * `this` for a call. */
@@ -166,6 +168,9 @@ void compile_effect(Compiler *c, Node *node);
 Register compile_using(Compiler *c, Node *node, Register spare);
 /* The same, for a value that must outlast the evaluation of something with the flags `later`. */
 Register compile_lasting(Compiler *c, Node *node, Register spare, unsigned later);
+
+/* The same as compile_using(), for a value that is only tested or measured. */
+Register compile_glimpse(Compiler *c, Node *node, Register spare);
 
 typedef struct Chain {
     Label *outer;

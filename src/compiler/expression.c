@@ -74,6 +74,12 @@ static void compile_await(Compiler *c, const Node *node, Register dest)
 
 static void compile_member(Compiler *c, Node *node, Register dest)
 {
+    if (node->kind == NODE_MEMBER && node->property->word == WORD_LENGTH && !(node->flags & IS_OPTIONAL)) {
+        Register object = compile_glimpse(c, node->object, spare_of(c, dest));
+        locate(c, node->position, node->object);
+        emit_get_field(c, dest, object, node->property);
+        return;
+    }
     Reference reference = prepare_reference(c, node, spare_of(c, dest), 0);
     load_reference(c, &reference, dest);
 }
@@ -250,6 +256,12 @@ Register compile_using(Compiler *c, Node *node, Register spare)
         spare = new_register(c);
     compile_into(c, node, spare);
     return spare;
+}
+
+Register compile_glimpse(Compiler *c, Node *node, Register spare)
+{
+    Register own = storage_of(c, node);
+    return own != NO_REGISTER ? own : compile_using(c, node, spare);
 }
 
 Register compile_lasting(Compiler *c, Node *node, Register spare, unsigned later)

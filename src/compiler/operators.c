@@ -269,7 +269,7 @@ void compile_branch(Compiler *c, Node *node, bool sense, Label *label)
     } else if (node->kind == NODE_BINARY && operations[node->operation].jump) {
         branch_on_comparison(c, node, sense, label);
     } else {
-        BRANCH(c, label, sense ? OP_JUMP_IF_TRUE : OP_JUMP_IF_FALSE, compile_value(c, node));
+        BRANCH(c, label, sense ? OP_JUMP_IF_TRUE : OP_JUMP_IF_FALSE, compile_glimpse(c, node, NO_REGISTER));
     }
     c->frame.top = top;
     meter_leave(c->meter);

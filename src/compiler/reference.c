@@ -4,8 +4,7 @@
 void emit_get_field(Compiler *c, Register dest, Register object, Name *key)
 {
     if (is_cacheable(c, key)) {
-        bool is_length = key->length == 6 && !key->wide && memcmp(key->data, "length", 6) == 0;
-        EMIT(c, is_length ? OP_GET_LENGTH : OP_GET_FIELD, dest, object, new_cache(c, key));
+        EMIT(c, key->word == WORD_LENGTH ? OP_GET_LENGTH : OP_GET_FIELD, dest, object, new_cache(c, key));
         return;
     }
     Register string = new_register(c);
@@ -282,8 +281,29 @@ static Register assign_plain(Compiler *c, const Node *node, Register dest)
     return value;
 }
 
+/* `=` and `+=` on an accumulator, where they can be done in place. */
+static bool try_accumulation(Compiler *c, const Node *node, Register dest)
+{
+    bool is_plain = node->operation == TOKEN_ASSIGN;
+    Register text = is_plain || (node->flags & SPARES_TARGET) ? storage_of(c, node->target) : NO_REGISTER;
+    if (text == NO_REGISTER || !is_accumulator(node->target->variable) || is_constant(node->target->variable))
+        return false;
+    if (is_plain) {
+        compile_into(c, node->value, text);
+    } else {
+        Register value = compile_using(c, node->value, spare_of(c, dest));
+        locate(c, node->position, NULL);
+        EMIT(c, OP_ACCUMULATE, text, value);
+    }
+    if (dest != NO_REGISTER)
+        EMIT(c, OP_SHARE, dest, text);
+    return true;
+}
+
 void compile_assignment(Compiler *c, Node *node, Register dest)
 {
+    if (try_accumulation(c, node, dest))
+        return;
     Register result = assignable_register_of(c, node->target);
     if (result != NO_REGISTER)
         assign_register(c, node, result);

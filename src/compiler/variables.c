@@ -146,12 +146,14 @@ Register read_variable(Compiler *c, const Variable *variable, Register spare)
         EMIT(c, is_boxed(variable) ? OP_GET_CAPTURED_BOX : OP_GET_CAPTURE, spare, capture_of(variable));
     else if (is_boxed(variable))
         EMIT(c, OP_GET_BOX, spare, variable->location);
+    else if (is_accumulator(variable))
+        EMIT(c, OP_SHARE, spare, variable->location);
     else
         return variable->location;
     return spare;
 }
 
-Register register_of(const Compiler *c, const Node *node)
+Register storage_of(const Compiler *c, const Node *node)
 {
     if ((node->kind != NODE_IDENTIFIER && node->kind != NODE_HIDDEN) || (node->flags & IS_DYNAMIC))
         return NO_REGISTER;
@@ -163,6 +165,12 @@ Register register_of(const Compiler *c, const Node *node)
     if ((node->flags & NEEDS_CHECK) || is_in_capture(variable) || is_boxed(variable))
         return NO_REGISTER;
     return variable->location;
+}
+
+Register register_of(const Compiler *c, const Node *node)
+{
+    Register location = storage_of(c, node);
+    return location != NO_REGISTER && is_accumulator(node->variable) ? NO_REGISTER : location;
 }
 
 Register assignable_register_of(const Compiler *c, const Node *node)

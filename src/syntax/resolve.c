@@ -155,6 +155,12 @@ static Binding binding_of(const Node *declaration)
     return declaration->operation == VARIABLE_VAR ? BINDING_VAR : BINDING_INITIALIZES;
 }
 
+static void note_text(Variable *variable)
+{
+    if (variable && !variable->is_global)
+        variable->starts_as_text = true;
+}
+
 static void visit_declaration(Resolver *r, Node *node, bool is_certain)
 {
     Binding binding = binding_of(node);
@@ -166,6 +172,9 @@ static void visit_declaration(Resolver *r, Node *node, bool is_certain)
         if (node->operation == VARIABLE_CONST && item->target->kind == NODE_IDENTIFIER && item->value &&
             item->value->kind == NODE_FUNCTION)
             item->value->function->holder = item->target->name->binding;
+        if (item->target->kind == NODE_IDENTIFIER && item->value &&
+            (item->value->kind == NODE_STRING || item->value->kind == NODE_TEMPLATE))
+            note_text(item->target->name->binding);
         visit(r, item->value);
         visit_target(r, item->target, binding == BINDING_VAR && is_certain ? BINDING_CERTAIN_VAR : binding);
     }
@@ -240,6 +249,13 @@ static void visit_super_call(Resolver *r, Node *node)
         this_variable->is_assigned = true;
 }
 
+static void visit_loop_body(Resolver *r, const Node *loop)
+{
+    r->loops++;
+    visit(r, loop->body);
+    r->loops--;
+}
+
 static void visit_for(Resolver *r, Node *node, bool is_certain)
 {
     open_scope(r, node->scope);
@@ -248,7 +264,7 @@ static void visit_for(Resolver *r, Node *node, bool is_certain)
     else
         visit(r, node->head);
     visit(r, node->test);
-    visit(r, node->body);
+    visit_loop_body(r, node);
     visit(r, node->update);
     close_scope(r, node->scope);
 }
@@ -264,7 +280,7 @@ static void visit_for_each(Resolver *r, Node *node)
         visit_target(r, declarator->target, binding_of(node->head));
     else
         visit_target(r, node->head, BINDING_ASSIGNS);
-    visit(r, node->body);
+    visit_loop_body(r, node);
     close_scope(r, node->scope);
 }
 
@@ -343,7 +359,7 @@ static void visit_statement(Resolver *r, Node *node)
         visit_for(r, node, false);
         break;
     case NODE_DO_WHILE:
-        visit(r, node->body);
+        visit_loop_body(r, node);
         visit(r, node->test);
         break;
     case NODE_FOR_IN:
@@ -380,7 +396,14 @@ static void visit_statement(Resolver *r, Node *node)
 
 static void visit_assignment(Resolver *r, Node *node)
 {
+    uint32_t writes = r->writes;
     visit(r, node->value);
+    bool appends = node->operation == TOKEN_PLUS && node->target->kind == NODE_IDENTIFIER;
+    Variable *variable = appends ? node->target->name->binding : NULL;
+    if (variable && variable->last_write <= writes) {
+        node->flags |= SPARES_TARGET;
+        variable->grows_in_loop |= r->loops > 0;
+    }
     visit_target(r, node->target, BINDING_ASSIGNS);
 }
 

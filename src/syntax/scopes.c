@@ -351,7 +351,7 @@ static void note_access(Resolver *r, Node *node, Variable *variable, Access acce
         node->flags |= NEEDS_CHECK;
     if (access == ACCESS_WRITE && !is_constant(variable) && variable->kind != VARIABLE_CALLEE) {
         variable->is_assigned = true;
-        r->writes++;
+        variable->last_write = ++r->writes;
     }
     if (node->name && node->name->word == WORD_ARGUMENTS && access != ACCESS_PROPERTY)
         variable->scope->function->shares_arguments = true;

@@ -17,6 +17,7 @@ typedef struct Resolver {
     Scope *scope;
     uint32_t dynamic_depth; /* of the innermost scope that has an object, or 0 */
     uint32_t writes;        /* counts assignments to variables */
+    uint32_t loops;         /* how many are around this point */
 } Resolver;
 
 typedef enum Access {

@@ -47,6 +47,7 @@
     WORD(INTERFACE, "interface", STRICT)         \
     WORD(IS, "is", CONTEXTUAL)                   \
     WORD(KEYOF, "keyof", CONTEXTUAL)             \
+    WORD(LENGTH, "length", CONTEXTUAL)           \
     WORD(LET, "let", STRICT)                     \
     WORD(META, "meta", CONTEXTUAL)               \
     WORD(MODULE, "module", CONTEXTUAL)           \

@@ -111,6 +111,7 @@ enum {
     WRITES_VARIABLES = 1 << 13, /* evaluating this may assign to a variable of the same function */
     NEEDS_CHECK = 1 << 14,      /* a reference whose variable may not be initialized yet */
     IS_DYNAMIC = 1 << 15,       /* a reference that has `probes` in place of `variable` */
+    SPARES_TARGET = IS_PREFIX,  /* a `+=` whose value doesn't assign to its target */
 };
 
 typedef enum PropertyKind {
@@ -221,7 +222,8 @@ struct Variable {
         Function *captor; /* the innermost open function that captures it */
     };
     uint32_t position;
-    uint32_t location; /* the compiler's */
+    uint32_t location;   /* the compiler's */
+    uint32_t last_write; /* what Resolver.writes was after the latest assignment to it */
     uint8_t kind;
     bool is_static : 1; /* a private name */
     bool is_used : 1;
@@ -235,6 +237,8 @@ struct Variable {
     bool is_placed : 1;        /* the compiler's: it needs no register of its own */
     bool is_exported : 1;      /* the compiler's: `location` starts as the number of its box */
     bool copies_parameter : 1; /* a `var` that starts with the value of `shadowed` */
+    bool starts_as_text : 1;   /* it is declared with a string or a template */
+    bool grows_in_loop : 1;    /* by `+=` */
 };
 
 struct Scope {
@@ -444,4 +448,10 @@ static inline bool is_constant(const Variable *variable)
 static inline bool is_boxed(const Variable *variable)
 {
     return variable->is_shared || (variable->is_captured && variable->is_assigned);
+}
+
+/* A string that is built up in a register, where it can grow in place: see OP_ACCUMULATE. */
+static inline bool is_accumulator(const Variable *variable)
+{
+    return variable->starts_as_text && variable->grows_in_loop && !is_boxed(variable);
 }

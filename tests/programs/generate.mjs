@@ -11,7 +11,7 @@ let fuel = 400, turns = 0;
 function tick() { if (--fuel < 0) throw "spent"; }
 function again() { return ++turns % 3; }
 function show(value, depth) {
-  if (typeof value === "string") return value.length > 40 ? value.length : '"' + value + '"';
+  if (typeof value === "string") return value.length > 200 ? value.length : '"' + value + '"';
   if (typeof value === "function") return "function";
   if (value instanceof Error) return value.name;
   if (typeof value !== "object" || !value) return Object.is(value, -0) ? "-0" : String(value);

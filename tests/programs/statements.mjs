@@ -34,6 +34,7 @@ function declaration(place, variable) {
   if (keyword === "function") text = functionOf(place, sort, name);
   else if (sort === "class" && keyword === "let") text = classOf(place, name);
   else if (sort === "value" && keyword !== "const" && choices.oneIn(8)) text = `${keyword} ${name};`;
+  else if (sort === "value" && choices.oneIn(5)) text = `${keyword} ${name} = "${"text ".repeat(choices.below(14))}";`;
   else if (sort === "value" && choices.oneIn(6)) text = `${keyword} ${destructuring(place, once(place, variable))};`;
   else text = `${keyword} ${name} = ${creation(place, sort)};`;
   variable.isDeclared = true;
@@ -154,6 +155,7 @@ export function statement(place) {
   return choices.weighted([
     [8, () => `${effect(place)};`],
     [3, () => `log(${value(place)});`],
+    [place.inLoop ? 6 : 0, () => `${target(place)} += ${choices.oneIn(2) ? value(inner) : '"more"'};`],
     [place.depth ? 3 : 0, () => jump(place)],
     [1, () => `later.push(${expression(inner, "function")});`],
     ...Object.entries(USES).map(([sort, use]) => [nesting, () => use(inner, expression(inner, sort))]),
