@@ -25,7 +25,7 @@ typedef struct Sorter {
 
 static ALWAYS_INLINE bool precedes(Sorter *sorter, uint64_t later, uint64_t earlier)
 {
-    if (((later ^ earlier) & sorter->order.rank_mask) || !sorter->order.precedes)
+    if (!sorter->order.precedes)
         return later < earlier;
     if (unlikely(sorter->failed))
         return false;

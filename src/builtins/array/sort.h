@@ -5,10 +5,8 @@
 
 typedef struct Order Order;
 
-/* Items are 64 bits. Two that differ under `rank_mask` are ordered by those bits, and others by `precedes`.
- * If that is NULL they are equal. */
+/* Items are 64 bits. Without `precedes`, they are ordered as unsigned integers. */
 struct Order {
-    uint64_t rank_mask;
     /* Whether `later`, which came after `earlier`, belongs before it. It need not be consistent. */
     Answer (*precedes)(Vm *vm, const Order *order, uint64_t later, uint64_t earlier);
     Value comparator;
@@ -22,5 +20,9 @@ CHECKED bool require_comparator(Vm *vm, Value comparator);
 
 /* The items must be out of every script's reach. If a comparison throws, they are left in no useful state. */
 CHECKED bool sort_items(Vm *vm, uint64_t *items, size_t count, const Order *order);
+
+/* The same for values, none of them undefined: by a script's function, or if that is undefined by their text.
+ */
+CHECKED bool sort_values(Vm *vm, Value *values, uint32_t count, Value comparator);
 
 void reverse_items(Vm *vm, uint64_t *items, size_t count);

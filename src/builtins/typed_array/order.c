@@ -1,8 +1,8 @@
 /* The sort() and toSorted() of typed arrays.
  *
- * In the default order each element is first made an unsigned integer that sorts the same way. Many of those
- * are sorted a byte at a time, which takes no comparisons.
+ * In the default order each element is first made an unsigned integer that sorts the same way.
  */
+#include "builtins/array/radix.h"
 #include "builtins/array/sort.h"
 #include "builtins/typed_array/internal.h"
 
@@ -46,60 +46,37 @@ static bool sort_few(Vm *vm, View *view, size_t count)
     uint64_t ranks[MOST_COMPARED];
     for (size_t index = 0; index < count; index++)
         ranks[index] = to_rank(ranking, element_load(element_address(view, (int64_t)index), view->shift));
-    bool sorted = sort_items(vm, ranks, count, &(Order){ .rank_mask = UINT64_MAX });
+    bool sorted = sort_items(vm, ranks, count, &(Order){ 0 });
     for (size_t index = 0; index < count; index++)
         element_store(element_address(view, (int64_t)index), view->shift, from_rank(ranking, ranks[index]));
     return sorted;
 }
 
-static ALWAYS_INLINE void sort_by_bytes(Vm *vm, View *view, size_t count, unsigned shift)
+static ALWAYS_INLINE void sort_ranked(Vm *vm, View *view, size_t count, unsigned shift)
 {
     Ranking ranking = ranking_of(view);
-    uint32_t places[8][256];
-    memset(places, 0, sizeof places[0] << shift);
-    uint8_t *bytes = view_bytes(view), *from = bytes, *to = meter_allocate(&vm->meter, count << shift);
-    for (size_t index = 0; index < count; index++) {
-        spend_fuel(vm, 2U << shift);
-        uint64_t rank = to_rank(ranking, element_load(bytes + (index << shift), shift));
-        element_store(bytes + (index << shift), shift, rank);
-        for (unsigned digit = 0; digit < 1U << shift; digit++)
-            places[digit][(uint8_t)(rank >> 8 * digit)]++;
-    }
-    for (unsigned digit = 0; digit < 1U << shift; digit++) {
-        if (places[digit][from[digit]] == count)
-            continue;
-        for (uint32_t byte = 0, place = 0; byte < 256; byte++) {
-            uint32_t occurrences = places[digit][byte];
-            places[digit][byte] = place;
-            place += occurrences;
-        }
-        for (size_t index = 0; index < count; index++) {
-            spend_fuel(vm, 3);
-            const uint8_t *rank = from + (index << shift);
-            element_store(to + ((size_t)places[digit][rank[digit]]++ << shift), shift,
-                          element_load(rank, shift));
-        }
-        uint8_t *spare = from;
-        from = to;
-        to = spare;
-    }
-    for (size_t index = 0; index < count; index++) {
+    uint8_t *bytes = view_bytes(view), *end = bytes + (count << shift);
+    for (uint8_t *element = bytes; ranking.sign && element < end; element += 1U << shift) {
         spend_fuel(vm, 2);
-        element_store(bytes + (index << shift), shift,
-                      from_rank(ranking, element_load(from + (index << shift), shift)));
+        element_store(element, shift, to_rank(ranking, element_load(element, shift)));
+    }
+    sort_by_bytes(vm, bytes, count, shift, 0);
+    for (uint8_t *element = bytes; ranking.sign && element < end; element += 1U << shift) {
+        spend_fuel(vm, 2);
+        element_store(element, shift, from_rank(ranking, element_load(element, shift)));
     }
 }
 
 static void sort_many(Vm *vm, View *view, size_t count)
 {
     if (view->shift == 0)
-        sort_by_bytes(vm, view, count, 0);
+        sort_ranked(vm, view, count, 0);
     else if (view->shift == 1)
-        sort_by_bytes(vm, view, count, 1);
+        sort_ranked(vm, view, count, 1);
     else if (view->shift == 2)
-        sort_by_bytes(vm, view, count, 2);
+        sort_ranked(vm, view, count, 2);
     else
-        sort_by_bytes(vm, view, count, 3);
+        sort_ranked(vm, view, count, 3);
 }
 
 static bool sort_by_comparator(Vm *vm, View *view, size_t count, Value comparator)
@@ -109,8 +86,7 @@ static bool sort_by_comparator(Vm *vm, View *view, size_t count, Value comparato
         spend_fuel(vm, FUEL_PER_STEP);
         array_push(vm, list, typed_array_get(vm, view, index));
     }
-    Order order = comparator_order(comparator);
-    return sort_items(vm, list->elements, count, &order) &&
+    return sort_values(vm, list->elements, (uint32_t)count, comparator) &&
            typed_array_copy_values(vm, view, 0, &list->object, (int64_t)count);
 }
 
