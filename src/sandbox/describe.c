@@ -121,9 +121,11 @@ static void write_modules(Page *page, const cordon_options *options)
 
 static void write_platform(Page *page, const cordon_options *options)
 {
-    write_words(page,
-                "\nAll of modern JavaScript is there, with timers, URL, TextEncoder, Buffer, crypto, "
-                "structuredClone, AbortController and Intl. There is no fetch, process, file system or ");
+    write_words(
+        page,
+        "\nAll of modern JavaScript is there, with timers, URL, TextEncoder, Buffer, Web Crypto "
+        "(`crypto.subtle`), "
+        "structuredClone, AbortController and Intl. There is no fetch, process, Temporal, file system or ");
     write_words(page, options->module_count ? "other module." : "module to import.");
     write_words(page, " The time zone is ");
     write_text(page, options->time_zone.length ? options->time_zone : cordon_string("UTC"));

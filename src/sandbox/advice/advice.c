@@ -39,43 +39,17 @@ bool is_among_words(Text word, const char *words)
     return false;
 }
 
-/* The errors that are known by the start of their message alone. */
-static void advise_on_message(Advice *advice)
-{
-    static const struct {
-        const char *start, *remedy;
-    } remedies[] = {
-        { "Assignment to constant variable", "Declare it with `let`." },
-        { "Reduce of empty array", "Give reduce() an initial value as its second argument." },
-        { "Cannot mix BigInt", "Convert one side with Number() or BigInt(). Integers from the host that are "
-                               "beyond 2^53 arrive as BigInt." },
-        { "\"[object Object]\" is not valid JSON", "The value is already parsed, as globals and the results "
-                                                   "of host functions are: leave out JSON.parse()." },
-        { "\"[object Promise]\" is not valid JSON", "The value is a promise: add `await`." },
-        { "\"undefined\" is not valid JSON", "JSON.parse() was given undefined." },
-        { "Invalid time value", "The Date is invalid: check the text or number that it was made from." },
-    };
-    Value message = peek_property(advice->vm, object_value(advice->error), ATOM(message));
-    if (!is_string(message))
-        return;
-    const char *text = describe_value(advice->vm, message) + 1;
-    for (size_t index = 0; index < COUNT_OF(remedies); index++) {
-        if (strncmp(text, remedies[index].start, strlen(remedies[index].start)) == 0)
-            advise(advice, "%s", remedies[index].remedy);
-    }
-}
-
 void advice_append(Vm *vm, Buffer *message, const ErrorObject *error, Text functions)
 {
-    if (error->site_count == 0 || error->origin != ORIGIN_SCRIPT)
+    if (error->site_count == 0 || (error->origin != ORIGIN_SCRIPT && error->origin != ORIGIN_SECURITY))
         return;
     SourceSite site = site_locate(error->sites[0]);
-    Advice advice = {
-        vm, message, error, functions, error->sites[0].routine->unit->source, site.position, NO_SUBJECT
-    };
-    if (error->registers && site.subject_end - site.subject_start <= LONGEST_SUBJECT)
-        advice.subject =
-            (Text){ advice.source.data + site.subject_start, site.subject_end - site.subject_start };
+    Text source = error->sites[0].routine->unit->source;
+    Advice advice = { vm, message, error, functions, source, .position = site.position };
+    /* Without registers the error is a builtin's, and the site is its call. */
+    if (site.subject_end - site.subject_start <= LONGEST_SUBJECT)
+        *(error->registers ? &advice.subject : &advice.callee) =
+            (Text){ source.data + site.subject_start, site.subject_end - site.subject_start };
     static void (*const advisers[])(Advice * advice) = {
         [MISTAKE_NONE] = advise_on_message,           [MISTAKE_NOT_DEFINED] = advise_on_name,
         [MISTAKE_NOT_CALLABLE] = advise_on_call,      [MISTAKE_NULLISH_ACCESS] = advise_on_nullish,

@@ -16,6 +16,7 @@ typedef struct Advice {
     Text source;
     size_t position;
     Text subject; /* the expression at fault; empty if that is not known */
+    Text callee;  /* or else the builtin that threw, as the script wrote it */
 } Advice;
 
 /* Adds a sentence. */
@@ -23,10 +24,13 @@ void advise(Advice *advice, const char *format, ...) PRINTF_LIKE(2, 3);
 /* Adds the sentence that says which host functions there are. */
 void advise_of_functions(Advice *advice);
 
+void advise_on_message(Advice *advice);
 void advise_on_name(Advice *advice);
 void advise_on_call(Advice *advice);
 void advise_on_nullish(Advice *advice);
 void advise_on_iteration(Advice *advice);
+/* For a builtin whose first argument was null or undefined. */
+void advise_on_missing_argument(Advice *advice);
 
 static inline bool text_equals(Text left, Text right)
 {
@@ -57,6 +61,7 @@ typedef struct Declaration {
     size_t position;
     bool is_pattern, is_awaited, is_async;
     Text callee; /* if its value starts as a call of a dotted name */
+    Text path;   /* if its value is just a dotted name */
 } Declaration;
 
 /* The last declaration of `name` before `position`, or else the first after it. */
@@ -73,6 +78,16 @@ Member split_member(Text expression);
 /* The callee of an expression that ends in a call, or empty text. */
 Text callee_of(Text expression);
 bool is_identifier(Text text);
+/* Empty if the text doesn't start with one. */
+Text leading_word(Text text);
+/* What the source has after a piece of it. */
+Text text_after(Text source, Text piece);
+/* The first argument of the call of `callee`, which is a piece of the source; empty if none is found. */
+Text first_argument(Vm *vm, Text source, Text callee);
+/* Whether the first bracket after a piece of the source starts a line, and so may lack a semicolon. */
+bool is_continued_by_accident(Text source, Text piece);
+/* Whether `name` is the first parameter of a callback of reduce() that starts before `position`. */
+bool is_accumulator(Vm *vm, Text source, Text name, size_t position);
 
 /* ---- retrace.c ---- */
 
@@ -90,6 +105,8 @@ Read retrace_read(Vm *vm, const ErrorObject *error);
 Value peek_property(Vm *vm, Value value, Key key);
 /* The object on which a value's properties are found, or NULL for null and undefined. */
 Object *property_owner(Vm *vm, Value value);
+/* The value of a dotted name that starts with a global which the script doesn't hide; else EMPTY. */
+Value peek_global_path(const Advice *advice, Text path);
 /* Such as "a string" or "an object with the keys a, b". */
 const char *sketch_value(Vm *vm, Value value);
 /* Lists the own enumerable names, up to a limit. Returns how many there are. */

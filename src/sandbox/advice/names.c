@@ -13,7 +13,7 @@ static const Substitute substitutes[] = {
       "This sandbox has no process, environment variables or arguments: use the globals and host functions "
       "that it is given, `console.log` to print, and `return` to end.",
       true },
-    { "window document navigator location history DOMParser alert confirm prompt",
+    { "window self document navigator location history DOMParser alert confirm prompt",
       "This sandbox is not a browser and has no DOM. The global object is `globalThis`.", true },
     { "localStorage sessionStorage indexedDB",
       "This sandbox keeps nothing between runs: use a Map, or return what must be kept.", false },
@@ -26,12 +26,14 @@ static const Substitute substitutes[] = {
       "Use a string or a Uint8Array, with TextEncoder, TextDecoder or Buffer.", false },
     { "Worker SharedArrayBuffer Atomics WebAssembly",
       "This sandbox has no threads or WebAssembly. Host calls run in parallel under Promise.all.", false },
-    { "setImmediate requestAnimationFrame requestIdleCallback", "Use setTimeout(callback, 0).", false },
+    { "requestAnimationFrame requestIdleCallback", "Use setTimeout(callback, 0).", false },
     { "sleep delay", "To wait, use `await new Promise((resolve) => setTimeout(resolve, ms))`.", false },
     { "Temporal", "Use Date and Intl.DateTimeFormat.", false },
     { "_ lodash moment dayjs z Papa",
       "No library is loaded unless the script imports it, and only the host's modules can be imported.",
       false },
+    { "uuid uuidv4 nanoid", "Use crypto.randomUUID().", false },
+    { "assert expect", "Use `if (!condition) throw new Error(message)`.", false },
     { "print echo puts", "Use console.log().", false },
     { "True False", "JavaScript writes `true` and `false`.", false },
     { "None nil NULL", "JavaScript writes `null`.", false },
@@ -96,6 +98,22 @@ static bool advise_of_substitute(Advice *advice, Text name)
     return false;
 }
 
+/* `tools.list-issues()` reads as a subtraction. */
+static bool advise_of_hyphen(Advice *advice, Text name)
+{
+    Text before = { advice->source.data, advice->position };
+    if (before.length == 0 || before.data[--before.length] != '-')
+        return false;
+    Text first = split_member(before).name;
+    Text whole = { first.data, first.length + 1 + name.length };
+    if (first.length == 0 || advice->functions.length == 0 ||
+        advice->position + name.length > advice->source.length ||
+        !memmem(advice->functions.data, advice->functions.length, whole.data, whole.length))
+        return false;
+    advise(advice, "A name with a hyphen needs brackets: [\"%s\"].", describe_source(advice->vm, whole));
+    return true;
+}
+
 static bool advise_of_near_name(Advice *advice, Text name, Object *global)
 {
     Vm *vm = advice->vm;
@@ -118,10 +136,12 @@ void advise_on_name(Advice *advice)
     Vm *vm = advice->vm;
     Text name = key_text(vm, advice->error->culprit);
     Object *global = intrinsic(vm, INTRINSIC_GLOBAL);
-    if (advise_of_declaration(advice, name) || advise_of_substitute(advice, name) ||
-        advise_of_near_name(advice, name, global))
+    if (advise_of_hyphen(advice, name) || advise_of_declaration(advice, name) ||
+        advise_of_substitute(advice, name) || advise_of_near_name(advice, name, global))
         return;
     Buffer names = { .meter = &vm->meter };
     if (list_names(vm, &names, global) > 0)
         advise(advice, "Beside the standard ones, the globals are: %s.", names.data);
+    if (advice->functions.length > 0 && memchr(advice->functions.data, '.', advice->functions.length))
+        advise_of_functions(advice);
 }

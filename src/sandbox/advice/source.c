@@ -32,6 +32,20 @@ bool is_identifier(Text text)
     return is_word(text);
 }
 
+Text leading_word(Text text)
+{
+    size_t length = 0;
+    while (length < text.length && is_word_part(text.data[length]))
+        length++;
+    return is_word(text) ? (Text){ text.data, length } : NO_SUBJECT;
+}
+
+Text text_after(Text source, Text piece)
+{
+    const char *end = piece.data + piece.length;
+    return (Text){ end, (size_t)(source.data + source.length - end) };
+}
+
 static char take(Scanner *scanner)
 {
     spend_fuel(scanner->vm, 2);
@@ -162,8 +176,11 @@ static void read_initializer(Scanner *scanner, Declaration *declaration)
     for (Text last = first; is_word(last) && scanner->at - first.data < LONGEST_CALLEE;
          last = next_token(scanner)) {
         token = next_token(scanner);
+        Text path = { first.data, (size_t)(last.data - first.data) + last.length };
         if (is_mark(token, "("))
-            declaration->callee = (Text){ first.data, (size_t)(last.data - first.data) + last.length };
+            declaration->callee = path;
+        else if (token.length == 0 || is_word(token) || is_mark(token, ";,}"))
+            declaration->path = path;
         if (!is_mark(token, "."))
             return;
     }
@@ -187,6 +204,53 @@ Declaration find_declaration(Vm *vm, Text source, Text name, size_t position)
         found = declaration;
     }
     return found;
+}
+
+Text first_argument(Vm *vm, Text source, Text callee)
+{
+    enum {
+        LONGEST_ARGUMENT = 1000
+    };
+    if (callee.length == 0)
+        return NO_SUBJECT;
+    Text rest = text_after(source, callee);
+    Scanner scanner = scan(vm, (Text){ rest.data, MIN(rest.length, (size_t)LONGEST_ARGUMENT) });
+    if (!is_mark(next_token(&scanner), "("))
+        return NO_SUBJECT;
+    const char *start = scanner.at;
+    int depth = 0;
+    for (Text token; (token = next_token(&scanner)).length > 0;) {
+        if (depth == 0 && is_mark(token, ",)"))
+            return (Text){ start, (size_t)(token.data - start) };
+        depth += is_mark(token, "([{") - is_mark(token, ")]}");
+    }
+    return NO_SUBJECT;
+}
+
+bool is_continued_by_accident(Text source, Text piece)
+{
+    enum {
+        LONGEST_GAP = 200
+    };
+    Text rest = text_after(source, piece);
+    bool has_break = false;
+    size_t at = 0;
+    for (; at < MIN(rest.length, (size_t)LONGEST_GAP) && (uint8_t)rest.data[at] <= ' '; at++)
+        has_break |= rest.data[at] == '\n';
+    return has_break && at < rest.length && is_mark((Text){ rest.data + at, 1 }, "([`");
+}
+
+bool is_accumulator(Vm *vm, Text source, Text name, size_t position)
+{
+    Scanner scanner = scan(vm, (Text){ source.data, position });
+    bool follows_reduce = false;
+    for (Text token; (token = next_token(&scanner)).length > 0;) {
+        if (follows_reduce && text_equals(token, name))
+            return true;
+        if (!is_mark(token, "(") && !text_equals(token, TEXT("function")))
+            follows_reduce = text_equals(token, TEXT("reduce"));
+    }
+    return false;
 }
 
 static Text trim_end(Text text, const char *bytes)

@@ -46,6 +46,11 @@ static size_t count_edits(const Folded *from, const Folded *to)
     return edits[from->length][to->length];
 }
 
+static bool is_capitalized(Text name)
+{
+    return name.length > 0 && name.data[0] >= 'A' && name.data[0] <= 'Z';
+}
+
 void nearest_consider(Vm *vm, Nearest *nearest, Text candidate)
 {
     spend_fuel(vm, 8 * (size_t)FUEL_PER_STEP);
@@ -54,7 +59,9 @@ void nearest_consider(Vm *vm, Nearest *nearest, Text candidate)
         return;
     Folded wanted = fold(nearest->wanted), other = fold(candidate);
     size_t longer = MAX(wanted.length, other.length);
-    size_t allowed = MIN(longer / 4, (size_t)MOST_EDITS);
+    /* `data` is no slip for `Date`. */
+    bool same_case = is_capitalized(candidate) == is_capitalized(nearest->wanted);
+    size_t allowed = same_case || longer > 6 ? MIN(longer / 4, (size_t)MOST_EDITS) : 0;
     if (longer == 0 || longer - MIN(wanted.length, other.length) > allowed)
         return;
     spend_fuel(vm, 2 * longer * longer);

@@ -38,6 +38,24 @@ Value peek_property(Vm *vm, Value value, Key key)
     return object_peek(vm, owner, key);
 }
 
+Value peek_global_path(const Advice *advice, Text path)
+{
+    Vm *vm = advice->vm;
+    Text name = leading_word(path);
+    if (name.length == 0 || find_declaration(vm, advice->source, name, advice->position).keyword.length > 0)
+        return EMPTY;
+    Value value = object_value(intrinsic(vm, INTRINSIC_GLOBAL));
+    for (Text rest; name.length > 0; name = leading_word((Text){ rest.data + 1, rest.length - 1 })) {
+        value = peek_property(vm, value, key_from_text(vm, name));
+        rest = text_after(path, name);
+        if (rest.length == 0)
+            return value;
+        if (rest.data[0] != '.')
+            break;
+    }
+    return EMPTY;
+}
+
 static bool is_listed(const Shape *shape, uint32_t slot)
 {
     Key key = shape_key(shape, slot);
@@ -95,6 +113,9 @@ static void sketch_object(Vm *vm, Buffer *text, Object *object)
         buffer_format(text, "a function");
     else if (object->cell.kind == KIND_PROXY)
         buffer_format(text, "a Proxy");
+    else if (object_peek(vm, object, ATOM(next)) != EMPTY &&
+             object_peek(vm, object, SYMBOL(iterator)) != EMPTY)
+        buffer_format(text, "an iterator");
     else if (strcmp(class, "Object") != 0)
         buffer_format(text, "%s %s", strchr("AEIO", class[0]) ? "an" : "a", class);
     else if (list_names(vm, &names, object) > 0)
