@@ -29,18 +29,19 @@ export function scratch(t, files = {}) {
 export class Worker {
   /** Every message so far, each with its raw `line`. */
   messages = [];
+  keepsMessages = true;
   onMessage = () => {};
   #waiters = new Set();
   #endings = new Map();
   #nextId = 0;
 
   constructor(t, ...args) {
-    this.child = spawn(CORDON, ["worker", ...args], { stdio: ["pipe", "pipe", "inherit"], timeout: PATIENCE_MS });
+    this.child = spawn(CORDON, ["worker", ...args], { stdio: ["pipe", "pipe", "inherit"], timeout: t.patienceMs ?? PATIENCE_MS });
     t.after(() => this.child.kill("SIGKILL"));
     this.child.stdin.on("error", () => {});
     this.exited = new Promise((done) => this.child.on("close", (code, signal) => done(signal ?? code)));
     this.#died = this.exited.then((how) => Promise.reject(new Error(`the worker ended with ${how}`)));
-    this.#died.catch(() => {});
+    this.#died.catch(() => this.#endings.forEach((ended) => ended(this.#died)));
 
     // Node's readline won't do: it also splits at U+2028, which JSON text may hold.
     let partial = "";
@@ -55,9 +56,12 @@ export class Worker {
   #died;
 
   #receive(message) {
-    this.messages.push(message);
+    if (this.keepsMessages) this.messages.push(message);
     this.onMessage(message);
-    if (message.type === "done" || message.type === "suspended") this.#endings.get(message.id)?.(message);
+    if (message.type === "done" || message.type === "suspended") {
+      this.#endings.get(message.id)?.(message);
+      this.#endings.delete(message.id);
+    }
     for (const waiter of this.#waiters) waiter(message);
   }
 
@@ -82,9 +86,8 @@ export class Worker {
     const { promise, resolve: ended } = withResolver();
     this.#endings.set(id, ended);
     this.send({ type: "start", id, ...request });
-    const done = Promise.race([promise, this.#died]);
-    done.catch(() => {}); // a test may leave a run unfinished
-    return done;
+    promise.catch(() => {}); // a test may leave a run unfinished
+    return this.child.stdout.closed ? this.#died : promise;
   }
 
   /** A field of the process's status on Linux, such as "VmHWM", as a number. */

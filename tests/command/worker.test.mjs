@@ -148,16 +148,6 @@ test("timers in many runs fire in the order that they are due", async (t) => {
   assert.deepEqual(worker.messages.slice(1).map(({ id }) => id), [100, 300, 500, 700, 900]);
 });
 
-test("ten thousand runs wait at once, in 32 kB each", async (t) => {
-  const worker = new Worker(t);
-  const ids = Array.from({ length: 10_000 }, (_, id) => id);
-  const runs = ids.map((id) => worker.run({ id, ...ASK }));
-  await worker.expect({ type: "call", id: ids.at(-1) });
-  assert(worker.status("VmRSS") < 32 * ids.length, `${worker.status("VmRSS")} kB`);
-  for (const id of [...ids].reverse()) worker.send({ type: "resolve", id, call: 1, value: id });
-  assert.deepEqual((await Promise.all(runs)).map(({ value }) => value), ids);
-});
-
 test("large lines cross in both directions, among small ones", async (t) => {
   const worker = new Worker(t);
   const texts = [300e3, 10, 20e6, 1e6, 10].map((size, i) => `${i}"\\é`.repeat(size / 10));
