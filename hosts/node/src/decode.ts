@@ -1,0 +1,47 @@
+// Reads a worker's JSON, in which bare digits beyond ±(2^53 − 1) are a bigint. Node 20's JSON.parse can't show a
+// number's source, so each such literal is swapped for a string that no script can guess, and swapped back after.
+import { randomUUID } from "node:crypto";
+
+/** A worker writes no space between tokens. This matches inside strings too. */
+const LONG_INTEGER = /[:,[](-?\d{16,})(?=[,\]}])/g;
+
+export function decode(json: string): unknown {
+  LONG_INTEGER.lastIndex = 0;
+  return LONG_INTEGER.test(json) ? decodeWithBigInts(json) : JSON.parse(json);
+}
+
+/** The index after the string that opens at `start`. */
+function endOfString(json: string, start: number): number {
+  for (let quote = json.indexOf('"', start + 1); quote >= 0; quote = json.indexOf('"', quote + 1)) {
+    let backslashes = 0;
+    while (json[quote - 1 - backslashes] === "\\") backslashes++;
+    if (backslashes % 2 === 0) return quote + 1;
+  }
+  return json.length;
+}
+
+function decodeWithBigInts(json: string): unknown {
+  const mark = randomUUID();
+  let stringEnd = 0;
+  let nextQuote = json.indexOf('"');
+  const marked = json.replace(LONG_INTEGER, (match: string, digits: string, at: number) => {
+    while (nextQuote >= 0 && nextQuote < at) {
+      stringEnd = endOfString(json, nextQuote);
+      nextQuote = json.indexOf('"', stringEnd);
+    }
+    return at < stringEnd || Number.isSafeInteger(Number(digits)) ? match : `${match[0]}"${mark}${digits}"`;
+  });
+
+  // A reviver would do, but it recurses, and a script chooses the depth.
+  const root = { value: JSON.parse(marked) as unknown };
+  const holders: object[] = [root];
+  for (let holder = holders.pop(); holder; holder = holders.pop()) {
+    const members = holder as Record<string | number, unknown>;
+    for (const key of Array.isArray(holder) ? holder.keys() : Object.keys(holder)) {
+      const member = members[key];
+      if (typeof member === "object" && member) holders.push(member);
+      else if (typeof member === "string" && member.startsWith(mark)) members[key] = BigInt(member.slice(mark.length));
+    }
+  }
+  return root.value;
+}
