@@ -349,7 +349,13 @@ Value get_index_slowly(Vm *vm, Object *object, int64_t index)
         Value element = dense_element(object, index);
         return element != EMPTY ? element : UNDEFINED;
     }
-    return object_get(vm, object, key_from_integer(vm, index));
+    Key key = key_from_integer(vm, index);
+    if (object->cell.kind == KIND_ARRAY && is_sparse((Array *)object)) {
+        int32_t slot = shape_find(object->shape, key);
+        if (slot != NOT_FOUND && !has_tag(object->slots[slot], TAG_INTERNAL))
+            return object->slots[slot];
+    }
+    return object_get(vm, object, key);
 }
 
 bool array_try_store(Vm *vm, Object *object, int64_t index, Value value)

@@ -87,19 +87,24 @@ static NOINLINE bool look_up_and_share(Vm *vm, Object *object, Shape *shape, Key
     return true;
 }
 
+static ALWAYS_INLINE const Lookup *find_shared(const Vm *vm, const Shape *shape, Key key)
+{
+    const Lookup *entry = likely(vm->shared_cache) ? shared_entry(vm, shape, key) : NULL;
+    return entry && entry->shape == shape && entry->key == key && entry->epoch == vm->prototype_epoch ? entry
+                                                                                                      : NULL;
+}
+
 static ALWAYS_INLINE bool resolve(Vm *vm, Object *object, Shape *shape, Key key, Lookup *found)
 {
-    if (likely(vm->shared_cache)) {
-        *found = *shared_entry(vm, shape, key);
-        if (found->shape == shape && found->key == key && found->epoch == vm->prototype_epoch)
-            return true;
-    }
-    return look_up_and_share(vm, object, shape, key, found);
+    const Lookup *entry = find_shared(vm, shape, key);
+    if (entry)
+        *found = *entry;
+    return entry || look_up_and_share(vm, object, shape, key, found);
 }
 
 /* ---- Reading ---- */
 
-static void remember_read(Cache *cache, const Lookup *found)
+static ALWAYS_INLINE void remember_read(Cache *cache, const Lookup *found)
 {
     bool is_accessor = found->attributes & PROPERTY_ACCESSOR;
 
@@ -118,7 +123,7 @@ static void remember_read(Cache *cache, const Lookup *found)
     cache->epoch = !cache->other ? 0 : is_accessor ? ~found->epoch : found->epoch;
 }
 
-static ALWAYS_INLINE Value read_field(Vm *vm, Value base, Cache *cache, Value receiver)
+NOINLINE Value get_super_field(Vm *vm, Value base, Cache *cache, Value receiver)
 {
     Key key = cache_key(vm, cache);
     if (unlikely(is_nullish(base)))
@@ -135,14 +140,15 @@ static ALWAYS_INLINE Value read_field(Vm *vm, Value base, Cache *cache, Value re
                : value;
 }
 
+/* An instruction that meets many shapes comes here each time, so its case makes no call. */
 Value get_field(Vm *vm, Value base, Cache *cache)
 {
-    return read_field(vm, base, cache, base);
-}
-
-Value get_super_field(Vm *vm, Value base, Cache *cache, Value receiver)
-{
-    return read_field(vm, base, cache, receiver);
+    const Object *object = as_object(base);
+    const Lookup *found = is_object(base) ? find_shared(vm, object->shape, cache->key) : NULL;
+    if (!found || (found->attributes & PROPERTY_ACCESSOR))
+        return get_super_field(vm, base, cache, base);
+    remember_read(cache, found);
+    return (found->holder ? found->holder : object)->slots[found->slot];
 }
 
 /* ---- Writing ---- */

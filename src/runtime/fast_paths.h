@@ -129,6 +129,11 @@ static ALWAYS_INLINE bool needs_contents(Value left, Value right)
     return is_bigint(left);
 }
 
+static ALWAYS_INLINE bool equals_int(Value value, int32_t integer)
+{
+    return likely(is_int(value)) ? as_int(value) == integer : is_number(value) && as_double(value) == integer;
+}
+
 /* Whether a value that is not the atom itself may have its contents. */
 static ALWAYS_INLINE bool may_equal_atom(Value value, Value atom)
 {
@@ -171,8 +176,12 @@ static ALWAYS_INLINE Value quick_view_get(const View *view, uint32_t index)
     switch (view->type) {
     case ELEMENT_UINT8:
         return int_value(bytes[index]);
+    case ELEMENT_UINT16:
+        return int_value(((const uint16_t *)bytes)[index]);
     case ELEMENT_INT32:
         return int_value(((const int32_t *)bytes)[index]);
+    case ELEMENT_UINT32:
+        return integer_value(((const uint32_t *)bytes)[index]);
     case ELEMENT_FLOAT64: {
         double number = ((const double *)bytes)[index];
         return __builtin_isnan(number) ? NAN_VALUE : double_value(number);
@@ -189,8 +198,10 @@ static ALWAYS_INLINE bool quick_view_set(const View *view, uint32_t index, Value
     uint8_t *bytes = view_bytes(view);
     if (view->type == ELEMENT_UINT8 && is_int(value))
         bytes[index] = (uint8_t)value;
-    else if (view->type == ELEMENT_INT32 && is_int(value))
-        ((int32_t *)bytes)[index] = as_int(value);
+    else if (view->type == ELEMENT_UINT16 && is_int(value))
+        ((uint16_t *)bytes)[index] = (uint16_t)value;
+    else if ((view->type == ELEMENT_INT32 || view->type == ELEMENT_UINT32) && has_quick_int32(value))
+        ((uint32_t *)bytes)[index] = quick_int32(value);
     else if (view->type == ELEMENT_FLOAT64 && is_number(value))
         ((double *)bytes)[index] = as_number(value);
     else

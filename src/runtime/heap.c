@@ -5,6 +5,7 @@
  */
 #include "runtime/heap_layout.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum {
@@ -12,6 +13,7 @@ enum {
     SMALLEST_SPAN_LOG2 = 5, /* the least size in the first class; each later class doubles it */
     LEAST_ALLOWANCE = 4 << 20,
     ALLOWANCE_PER_CELL = 24,
+    ALLOWANCE_PER_ROOT = 22 * 1024,
     SMALLEST_POOLED = 16 * 1024,
     BYTES_PER_FUEL = 4,
 };
@@ -111,11 +113,14 @@ static bool fits_under(const Heap *heap, size_t size, size_t bound)
 }
 
 /* A collection's cost is in the cells that it marks, hardly in their bytes. So a heap that is mostly long
- * strings or buffers is collected often, and stays near its live size. */
+ * strings or buffers is collected often, and stays near its live size. Below a million cells the
+ * allowance follows the square root of their number, as a few more megabytes there save much time. */
 void heap_schedule(Heap *heap, size_t live_cells)
 {
     heap->allocated = 0;
-    heap->allowance = MAX((size_t)LEAST_ALLOWANCE, live_cells * ALLOWANCE_PER_CELL + heap->live_bytes / 8);
+    size_t for_cells =
+        MAX(live_cells * ALLOWANCE_PER_CELL, (size_t)sqrt((double)live_cells) * ALLOWANCE_PER_ROOT);
+    heap->allowance = MAX((size_t)LEAST_ALLOWANCE, for_cells + heap->live_bytes / 16);
 }
 
 void heap_expect(Vm *vm, size_t size)

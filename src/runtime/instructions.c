@@ -53,6 +53,8 @@ Value get_element(Vm *vm, Value base, Value name)
         Key key = ready_key(name);
         return object_get(vm, as_object(base), key != EMPTY ? key : key_from_string(vm, as_string(name)));
     }
+    if (is_int(name) && as_int(name) >= 0 && is_object(base))
+        return get_index(vm, as_object(base), as_int(name));
     if (unlikely(is_nullish(base)))
         return throw_nullish_access(vm, base, key_to_report(vm, name), false, current_subject(vm));
     int64_t index = index_of(name);
@@ -62,6 +64,19 @@ Value get_element(Vm *vm, Value base, Value name)
     if (is_thrown(key))
         return THROWN;
     return is_object(base) ? object_get(vm, as_object(base), key) : value_get(vm, base, key);
+}
+
+Value get_element_to_update(Vm *vm, Value base, Value name, Value *converted)
+{
+    if (is_object(name) && !is_nullish(base) && is_thrown(name = to_primitive(vm, name, HINT_STRING)))
+        return THROWN;
+    if (is_string(name)) {
+        /* The store then needn't look up the atom again. */
+        Key key = key_from_string(vm, as_string(name));
+        name = is_index_key(key) ? integer_value(key_index(key)) : key;
+    }
+    *converted = name;
+    return get_element(vm, base, name);
 }
 
 bool set_element(Vm *vm, Value base, Value name, Value value)
@@ -340,6 +355,20 @@ Value iterator_rest(Vm *vm, Iterator *iterator)
 {
     Array *array = array_new(vm, 0);
     return array_append_rest(vm, array, iterator) ? object_value(array) : THROWN;
+}
+
+bool unpack(Vm *vm, Value *registers, Value iterable, uint32_t count)
+{
+    Iterator iterator;
+    if (!iterator_open_subject(vm, &iterator, iterable, true))
+        return false;
+    for (uint32_t index = 0; index < count; index++) {
+        Value value = iterator_step(vm, &iterator);
+        if (is_thrown(value))
+            return false;
+        registers[index] = value != EMPTY ? value : UNDEFINED;
+    }
+    return iterator_close(vm, &iterator);
 }
 
 bool get_iterator(Vm *vm, Iterator *iterator, Value iterable, bool async)

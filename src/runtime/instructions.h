@@ -12,6 +12,7 @@ Key constant_name(Vm *vm, uint32_t index);
 CHECKED Value accumulate_values(Vm *vm, Value left, Value right);
 
 CHECKED Value get_element(Vm *vm, Value base, Value name);
+CHECKED Value get_element_to_update(Vm *vm, Value base, Value name, Value *converted);
 CHECKED bool set_element(Vm *vm, Value base, Value name, Value value);
 CHECKED Value delete_element(Vm *vm, Value base, Value name);
 CHECKED Value has_element(Vm *vm, Value name, Value base);
@@ -39,6 +40,7 @@ CHECKED Value derived_result(Vm *vm, Value returned, Value receiver);
 Value throw_constant_error(Vm *vm, ErrorType type, uint32_t message) COLD;
 
 CHECKED Value iterator_rest(Vm *vm, Iterator *iterator);
+CHECKED bool unpack(Vm *vm, Value *registers, Value iterable, uint32_t count);
 CHECKED bool get_iterator(Vm *vm, Iterator *iterator, Value iterable, bool async);
 
 /* The handler that covers the frame's `pc`, or NULL. */

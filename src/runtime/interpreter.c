@@ -64,6 +64,20 @@ static ALWAYS_INLINE Value quick_step(Iterator *iterator)
     return value;
 }
 
+/* It may have written some of the registers when it gives up. */
+static ALWAYS_INLINE bool quick_unpack(Vm *vm, Value *registers, Value iterable, uint32_t count)
+{
+    if (unlikely(!iterates_by_index(vm, iterable) || count > as_array(iterable)->capacity))
+        return false;
+    const Value *elements = as_array(iterable)->elements;
+    for (uint32_t index = 0; index < count; index++) {
+        if (unlikely(elements[index] == EMPTY))
+            return false;
+        registers[index] = elements[index];
+    }
+    return true;
+}
+
 static ALWAYS_INLINE Value shaped_object(Vm *vm, Shape *shape, const Value *values, uint32_t extra)
 {
     Object *object = object_allocate(vm, shape, sizeof(Object), shape->count + MIN(extra, 64U));
@@ -135,12 +149,22 @@ dispatch:
         /* ---- Loads ---- */
 
         CASE(MOVE) { RESULT(r[B]); }
+        CASE(MOVE_TWO) {
+            r[A] = r[B];
+            r[C] = r[D];
+            NEXT();
+        }
         CASE(LOAD_INT) { RESULT(int_value(WIDE(B))); }
         CASE(LOAD_CONSTANT) {
             CONSTANT(constant, B);
             RESULT(constant);
         }
         CASE(LOAD_UNDEFINED) { RESULT(UNDEFINED); }
+        CASE(FILL_UNDEFINED) {
+            for (Value *place = &r[A], *end = place + B; place != end; place++)
+                *place = UNDEFINED;
+            NEXT();
+        }
         CASE(LOAD_NULL) { RESULT(NULL_VALUE); }
         CASE(LOAD_TRUE) { RESULT(TRUE_VALUE); }
         CASE(LOAD_FALSE) { RESULT(FALSE_VALUE); }
@@ -245,6 +269,9 @@ dispatch:
             SAVE_PC();
             RESULT(boolean_value(!is_strictly_equal(vm, r[B], r[C])));
         }
+        CASE(STRICT_EQUAL_INT) { RESULT(boolean_value(equals_int(r[B], WIDE(C)) == D)); }
+        CASE(IS_TYPEOF) { RESULT(boolean_value(has_type(r[B], (TypeName)C) == D)); }
+        CASE(IS_NULLISH) { RESULT(boolean_value(is_nullish(r[B]) == C)); }
         CASE(IN) { COMPUTE(has_element(vm, r[B], r[C])); }
         CASE(INSTANCE_OF) { COMPUTE(answer_value(instance_of(vm, r[B], r[C]))); }
         CASE(INCREMENT) {
@@ -326,11 +353,7 @@ dispatch:
             SAVE_PC();
             JUMP_IF(is_strictly_equal(vm, r[A], r[B]) == D, C);
         }
-        CASE(JUMP_IF_STRICT_EQUAL_INT) {
-            if (likely(is_int(r[A])))
-                JUMP_IF((as_int(r[A]) == WIDE(B)) == D, C);
-            JUMP_IF((is_number(r[A]) && as_double(r[A]) == WIDE(B)) == D, C);
-        }
+        CASE(JUMP_IF_STRICT_EQUAL_INT) { JUMP_IF(equals_int(r[A], WIDE(B)) == D, C); }
         CASE(JUMP_IF_STRICT_EQUAL_STRING) {
             CONSTANT(atom, B);
             if (likely(r[A] == atom || !may_equal_atom(r[A], atom)))
@@ -395,6 +418,11 @@ dispatch:
             if (likely(is_int(r[C])))
                 TRY_QUICKLY(quick_get_element(r[B], (uint32_t)r[C]));
             COMPUTE(get_element(vm, r[B], r[C]));
+        }
+        CASE(GET_ELEMENT_TO_UPDATE) {
+            if (likely(is_int(r[C])))
+                TRY_QUICKLY(quick_get_element(r[B], (uint32_t)(r[D] = r[C])));
+            COMPUTE(get_element_to_update(vm, r[B], r[C], &r[D]));
         }
         CASE(GET_ELEMENT_INT) {
             TRY_QUICKLY(quick_get_element(r[B], C));
@@ -499,6 +527,19 @@ dispatch:
             Value *base = &r[B];
             Value function = base[REGISTER_CALLEE] = r[D];
             base[REGISTER_THIS] = UNDEFINED;
+            CALL_AT(base, function, C);
+        }
+        CASE(CALL_WITH_LAST) {
+            Value *base = &r[B];
+            Value function = base[REGISTER_CALLEE];
+            base[REGISTER_THIS + C] = r[D];
+            base[REGISTER_THIS] = UNDEFINED;
+            CALL_AT(base, function, C);
+        }
+        CASE(CALL_METHOD_WITH_LAST) {
+            Value *base = &r[B];
+            Value function = base[REGISTER_CALLEE];
+            base[REGISTER_THIS + C] = r[D];
             CALL_AT(base, function, C);
         }
         CASE(CALL_SPREAD) { COMPUTE(call_spread(vm, &r[B])); }
@@ -609,6 +650,12 @@ dispatch:
             SAVE_PC();
             iterator_abandon(vm, iterator_at(&r[A]));
             NEXT();
+        }
+        CASE(UNPACK) {
+            Value iterable = r[B];
+            if (likely(quick_unpack(vm, &r[A], iterable, C)))
+                NEXT();
+            PERFORM(unpack(vm, &r[A], iterable, C));
         }
         CASE(GET_ITERATOR) { PERFORM(get_iterator(vm, iterator_at(&r[A]), r[B], C)); }
         CASE(REQUIRE_ITERATOR_RESULT) {

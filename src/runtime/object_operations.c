@@ -276,6 +276,12 @@ Answer object_set_integrity(Vm *vm, Object *object, bool frozen)
     Answer closed = object_prevent_extensions(vm, object);
     if (closed != ANSWER_YES)
         return closed;
+    if (object->cell.kind == KIND_ARRAY) {
+        /* It is sparse now, so its shape has all but `length`. */
+        storage_restrict(vm, object, frozen ? PROPERTY_HIDDEN : PROPERTY_CONFIGURABLE);
+        object->cell.flags |= frozen ? ARRAY_FIXED_LENGTH : 0;
+        return ANSWER_YES;
+    }
     ValueList keys = { 0 };
     if (!object_own_keys(vm, object, &keys))
         return ANSWER_THROWN;
@@ -353,7 +359,8 @@ Answer ordinary_has_instance(Vm *vm, Value constructor, Value value)
     }
     do {
         spend_fuel(vm, FUEL_PER_STEP);
-        value = object_get_prototype(vm, as_object(value));
+        const Shape *shape = as_object(value)->shape;
+        value = shape->exotic ? object_get_prototype(vm, as_object(value)) : object_or_null(shape->prototype);
         if (value == prototype)
             return ANSWER_YES;
     } while (is_object(value));

@@ -65,6 +65,10 @@ static PropertyTable *table_copy(Vm *vm, const Shape *shape)
 int32_t shape_find_hashed(const Shape *shape, Key key)
 {
     const PropertyTable *table = shape->table;
+    /* Indices tend to have been added in a row, as a frozen array's or a table's of ids are. */
+    uint64_t distance = key - table->keys[0];
+    if (is_index_key(key) && distance < shape->count && table->keys[distance] == key)
+        return (int32_t)distance;
     for (uint32_t place = hash_word(key);; place++) {
         uint32_t entry = table->index[place & table->index_mask];
         if (!entry)
