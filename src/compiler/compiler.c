@@ -54,10 +54,13 @@ const Program *compile(Meter *meter, const CompileOptions *options, CompileError
     uint32_t caches[64];
     Handler handlers[8];
     uint8_t positions[512];
+    Name *names[256];
+    uint32_t name_capacity = options->source.length < 64 ? 16 : COUNT_OF(names);
+    memset((void *)names, 0, name_capacity * sizeof(Name *));
 
     Tree tree = {
         .arena = { .meter = meter },
-        .names = { .arena = { .meter = meter } },
+        .names = names_on(meter, names, name_capacity),
         .source = options->source,
         .grammar = grammars[options->goal],
         .is_typescript = options->typescript,

@@ -5,54 +5,6 @@
  * position it starts, signed, and its length. An entry beyond the last instruction ends the list.
  */
 #include "compiler/emitter.h"
-#include "syntax/fault.h"
-
-typedef struct Format {
-    uint8_t words[4];
-    uint8_t target; /* which operand is the jump, from 1, or 0 */
-} Format;
-
-enum {
-    JUMPS_NONE = 0,
-    JUMPS_DEST = 0,
-    JUMPS_REG = 0,
-    JUMPS_SMALL = 0,
-    JUMPS_COUNT = 0,
-    JUMPS_CACHE = 0,
-    JUMPS_INT = 0,
-    JUMPS_CONSTANT = 0,
-    JUMPS_TARGET = 1,
-    LONGEST_INSTRUCTION = 1 + 4 * 2,
-};
-
-static const Format formats[OPCODE_COUNT] = {
-#define OP(name, a, b, c, d)                          \
-    { { WORDS_##a, WORDS_##b, WORDS_##c, WORDS_##d }, \
-      JUMPS_##a + 2 * JUMPS_##b + 3 * JUMPS_##c + 4 * JUMPS_##d },
-#include "compiler/opcodes.def"
-#undef OP
-};
-
-static bool ends_flow(Opcode opcode)
-{
-    return opcode == OP_JUMP || opcode == OP_RETURN || opcode == OP_RETURN_UNDEFINED || opcode == OP_THROW ||
-           opcode == OP_RETHROW || opcode == OP_ASYNC_RETURN;
-}
-
-void emit_instruction(Compiler *c, Opcode opcode, Operands operands)
-{
-    const Format *format = &formats[opcode];
-    char *start = buffer_reserve(&c->code, LONGEST_INSTRUCTION * sizeof(Word));
-    *(Word *)start = (Word)opcode;
-    char *out = start + sizeof(Word);
-    /* Each operand is written at its widest, and the next one overwrites what it doesn't need. */
-    for (int i = 0; i < 4; i++) {
-        memcpy(out, &operands.at[i], sizeof(uint32_t));
-        out += format->words[i] * sizeof(Word);
-    }
-    c->code.length += (size_t)(out - start);
-    c->frame.is_unreachable = ends_flow(opcode);
-}
 
 static char *word_at(const Compiler *c, uint32_t word)
 {
@@ -125,45 +77,34 @@ void emit_throw(Compiler *c, ErrorType type, uint32_t message)
     EMIT(c, OP_THROW_ERROR, type, message);
 }
 
-bool descend_into(Compiler *c, const Node *node)
+/* Where a name is written, if it is. */
+static Span span_of_name(const Node *node)
 {
-    meter_spend(c->meter, 2 * FUEL_PER_STEP);
-    if (likely(meter_enter(c->meter)))
-        return true;
-    c->frame.located_position = node->position;
-    fail_limit(c, fault_too_deep);
-    return false;
+    bool is_written = (node->kind == NODE_IDENTIFIER || node->kind == NODE_HIDDEN) && node->operation;
+    return is_written ? (Span){ node->position, node->position + node->operation } : (Span){ 0 };
 }
 
-static Span span_of(const Compiler *c, const Node *node)
+static inline Span span_of(const Node *node)
 {
     if (node->kind == NODE_OPTIONAL_CHAIN)
         node = node->operand;
     if (has_span(node))
         return node->span;
-    bool is_private = node->kind == NODE_PRIVATE_MEMBER && node->object->kind != NODE_PRIVATE_MEMBER;
-    const Node *last = is_private ? node->index : node;
-    if ((last->kind != NODE_IDENTIFIER && last->kind != NODE_HIDDEN) || !last->name)
-        return (Span){ 0 };
-    /* A name's length is that of its text only if it is written there in ASCII. */
-    Text source = c->tree->source;
-    uint32_t length = last->name->length;
-    if (last->name->wide || length > source.length - last->position ||
-        meter_compare(c->meter, source.data + last->position, last->name->data, length) != 0)
-        return (Span){ 0 };
-    Span start = is_private ? span_of(c, node->object) : (Span){ node->position, 1 };
-    return start.end ? (Span){ start.start, last->position + length } : start;
+    if (node->kind != NODE_PRIVATE_MEMBER)
+        return span_of_name(node);
+    Span object = has_span(node->object) ? node->object->span : span_of_name(node->object);
+    return object.end ? (Span){ object.start, span_of_name(node->index).end } : object;
 }
 
-static uint8_t *write_number(uint8_t *out, uint32_t number)
+static ALWAYS_INLINE uint8_t *write_number(uint8_t *out, uint32_t number)
 {
-    for (; number >= 0x80; number >>= 7)
+    for (; unlikely(number >= 0x80); number >>= 7)
         *out++ = (uint8_t)(number | 0x80);
     *out++ = (uint8_t)number;
     return out;
 }
 
-static uint8_t *write_difference(uint8_t *out, uint32_t difference)
+static ALWAYS_INLINE uint8_t *write_difference(uint8_t *out, uint32_t difference)
 {
     return write_number(out, difference << 1 ^ (0 - (difference >> 31)));
 }
@@ -174,7 +115,7 @@ void locate(Compiler *c, uint32_t position, const Node *subject)
         LONGEST_ENTRY = 4 * 5
     };
     Frame *frame = &c->frame;
-    Span span = subject ? span_of(c, subject) : (Span){ 0 };
+    Span span = subject ? span_of(subject) : (Span){ 0 };
     uint8_t *start = (uint8_t *)buffer_reserve(&c->positions, LONGEST_ENTRY);
     uint8_t *out = write_number(start, (here(c) - frame->located_word) << 1 | (span.end != 0));
     out = write_difference(out, position - frame->located_position);

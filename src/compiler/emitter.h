@@ -16,7 +16,7 @@
 
 #include "base/buffer.h"
 #include "compiler/compiler.h"
-#include "syntax/tree.h"
+#include "syntax/fault.h"
 
 typedef uint32_t Register;
 #define NO_REGISTER UINT32_MAX
@@ -112,7 +112,57 @@ COLD void fail_limit(Compiler *c, const char *message);
 typedef struct Operands {
     uint32_t at[4];
 } Operands;
-void emit_instruction(Compiler *c, Opcode opcode, Operands operands);
+
+typedef struct Format {
+    uint8_t words[4];
+    uint8_t target; /* which operand is the jump, from 1, or 0 */
+} Format;
+
+enum {
+    JUMPS_NONE = 0,
+    JUMPS_DEST = 0,
+    JUMPS_REG = 0,
+    JUMPS_SMALL = 0,
+    JUMPS_COUNT = 0,
+    JUMPS_CACHE = 0,
+    JUMPS_INT = 0,
+    JUMPS_CONSTANT = 0,
+    JUMPS_TARGET = 1,
+    LONGEST_INSTRUCTION = 1 + 4 * 2,
+};
+
+static const Format formats[OPCODE_COUNT] = {
+#define OP(name, a, b, c, d)                          \
+    { { WORDS_##a, WORDS_##b, WORDS_##c, WORDS_##d }, \
+      JUMPS_##a + 2 * JUMPS_##b + 3 * JUMPS_##c + 4 * JUMPS_##d },
+#include "compiler/opcodes.def"
+#undef OP
+};
+
+static ALWAYS_INLINE bool ends_flow(Opcode opcode)
+{
+    return opcode == OP_JUMP || opcode == OP_RETURN || opcode == OP_RETURN_UNDEFINED || opcode == OP_THROW ||
+           opcode == OP_RETHROW || opcode == OP_ASYNC_RETURN;
+}
+
+/* Inlined, a known opcode comes down to a few stores. */
+static ALWAYS_INLINE void emit_instruction(Compiler *c, Opcode opcode, Operands operands)
+{
+    const Format *format = &formats[opcode];
+    char *start = buffer_reserve(&c->code, LONGEST_INSTRUCTION * sizeof(Word));
+    *(Word *)start = (Word)opcode;
+    char *out = start + sizeof(Word);
+    /* Each operand is written at its widest, and the next one overwrites what it doesn't need. */
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; i++) {
+        if (format->words[i])
+            memcpy(out, &operands.at[i], sizeof(uint32_t));
+        out += format->words[i] * sizeof(Word);
+    }
+    c->code.length += (size_t)(out - start);
+    c->frame.is_unreachable = ends_flow(opcode);
+}
+
 /* `operands` leaves out the target. */
 void emit_branch(Compiler *c, Opcode opcode, Label *label, Operands operands);
 #define EMIT(c, opcode, ...) emit_instruction(c, opcode, (Operands){ { __VA_ARGS__ } })
@@ -381,4 +431,12 @@ static inline bool is_strict_code(const Compiler *c)
 }
 
 /* If true, meter_leave() must follow. */
-bool descend_into(Compiler *c, const Node *node);
+static inline bool descend_into(Compiler *c, const Node *node)
+{
+    meter_spend(c->meter, 2 * FUEL_PER_STEP);
+    if (likely(meter_enter(c->meter)))
+        return true;
+    c->frame.located_position = node->position;
+    fail_limit(c, fault_too_deep);
+    return false;
+}

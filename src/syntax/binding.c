@@ -139,15 +139,13 @@ void check_binding_name(Parser *p, const Name *name, uint32_t position)
     check_assignable_name(p, name, position);
 }
 
-static Node *take_identifier(Parser *p)
+static ALWAYS_INLINE Node *take_identifier(Parser *p)
 {
     if (!at(p, TOKEN_IDENTIFIER)) {
         fail_unexpected(p);
         return new_named(p, NODE_IDENTIFIER, intern(p, UNITS("")), p->token.start);
     }
-    Node *node = new_named(p, NODE_IDENTIFIER, p->token.name, p->token.start);
-    advance(p);
-    return node;
+    return take_name(p, NODE_IDENTIFIER);
 }
 
 Node *parse_identifier(Parser *p)
@@ -224,7 +222,7 @@ static Node *parse_rest_binding(Parser *p, VariableKind kind, TokenKind closer)
 static Node *parse_binding_property(Parser *p, VariableKind kind)
 {
     Node *property = new_node_here(p, NODE_PROPERTY);
-    if (at(p, TOKEN_IDENTIFIER) && peek(p).kind != TOKEN_COLON) {
+    if (at(p, TOKEN_IDENTIFIER) && byte_after(p, &p->token) != ':') {
         property->key = new_named(p, NODE_STRING, p->token.name, p->token.start);
     } else {
         if (at(p, TOKEN_PRIVATE_NAME))

@@ -346,14 +346,22 @@ static Node *try_long_arrow(Parser *p, unsigned restrictions)
     return new_function_node(p, function);
 }
 
+static bool may_follow_parameter(Parser *p, const Token *name)
+{
+    uint8_t byte = byte_after(p, name);
+    bool is_comparison = byte == '=' && byte_at(p, name->end + 2) == '=' && byte_at(p, name->end + 1) == '=';
+    return byte == ')' || byte == ',' || (byte == '=' && !is_comparison) ||
+           (p->is_typescript && (byte == ':' || byte == '?'));
+}
+
 Node *try_arrow_function(Parser *p, unsigned restrictions)
 {
     Token next = peek(p);
     bool is_possible;
     if (at(p, TOKEN_LEFT_PAREN)) {
-        is_possible = next.kind == TOKEN_IDENTIFIER || next.kind == TOKEN_RIGHT_PAREN ||
-                      next.kind == TOKEN_ELLIPSIS || next.kind == TOKEN_LEFT_BRACKET ||
-                      next.kind == TOKEN_LEFT_BRACE;
+        is_possible = (next.kind == TOKEN_IDENTIFIER && may_follow_parameter(p, &next)) ||
+                      next.kind == TOKEN_RIGHT_PAREN || next.kind == TOKEN_ELLIPSIS ||
+                      next.kind == TOKEN_LEFT_BRACKET || next.kind == TOKEN_LEFT_BRACE;
     } else if (at(p, TOKEN_LESS)) {
         is_possible = p->is_typescript;
     } else if (next.follows_newline) {

@@ -40,96 +40,21 @@ bool is_identifier_part(uint32_t code_point)
     return code_point == 0x200C || code_point == 0x200D || unicode_is_id_continue(code_point);
 }
 
-static inline bool is_line_end(const Parser *p, uint32_t at)
+NOINLINE ByteLanes last_lanes(const Parser *p, uint32_t offset)
 {
-    uint8_t byte = p->source[at];
-    if (likely(byte > '\r' && byte != 0xE2))
-        return false;
-    return byte == '\n' || byte == '\r' ||
-           (byte == 0xE2 && byte_at(p, at + 1) == 0x80 && (byte_at(p, at + 2) | 1) == 0xA9);
+    uint8_t bytes[LANES_SIZE] = { 0 };
+    if (offset < p->end)
+        short_bytes_copy(bytes, p->source + offset, p->end - offset);
+    return lanes_load(bytes);
 }
 
-/* Pays for the next piece of a long scan, and returns where that piece ends. */
-static uint32_t next_piece(Parser *p, uint32_t at)
+static ALWAYS_INLINE void take_word(Token *token, Name *name, uint32_t end)
 {
-    enum {
-        PIECE = 256
-    };
-    meter_spend(p->meter, PIECE);
-    return at + MIN(p->end - at, (uint32_t)PIECE);
-}
-
-uint32_t skip_line(Parser *p, uint32_t at)
-{
-    while (at < p->end) {
-        for (uint32_t end = next_piece(p, at); at < end; at++) {
-            if (is_line_end(p, at))
-                return at;
-        }
-    }
-    return at;
-}
-
-static uint32_t skip_block_comment(Parser *p, uint32_t start)
-{
-    uint32_t at = start + 2;
-    while (at < p->end) {
-        for (uint32_t end = next_piece(p, at); at < end; at++) {
-            if (p->source[at] == '*' && byte_at(p, at + 1) == '/')
-                return at + 2;
-            if (is_line_end(p, at))
-                p->token.follows_newline = true;
-        }
-    }
-    fail_at(p, start, "Invalid or unexpected token: this comment is never closed");
-    return p->end;
-}
-
-static bool spells(const Parser *p, uint32_t at, Text text)
-{
-    return p->end - at >= text.length && memcmp(p->source + at, text.data, text.length) == 0;
-}
-
-/* Skips a comment or a space outside ASCII, or returns `at` if there is neither. */
-static uint32_t skip_rare_space(Parser *p, uint32_t at)
-{
-    uint8_t byte = p->source[at];
-    if (byte == '/') {
-        uint8_t second = byte_at(p, at + 1);
-        return second == '/' ? skip_line(p, at) : second == '*' ? skip_block_comment(p, at) : at;
-    }
-    if (byte < 0x80) {
-        bool starts_line = p->token.follows_newline || p->token.previous_end == 0;
-        bool is_html = spells(p, at, TEXT("<!--")) || (starts_line && spells(p, at, TEXT("-->")));
-        return is_html && !p->is_module ? skip_line(p, at) : at;
-    }
-    uint32_t after = at;
-    uint32_t code_point = read_code_point(p, &after);
-    if (unicode_is_line_terminator(code_point))
-        p->token.follows_newline = true;
-    return unicode_is_space(code_point) ? after : at;
-}
-
-static inline uint32_t skip_space(Parser *p, uint32_t at)
-{
-    while (at < p->end) {
-        uint8_t byte = p->source[at];
-        if (byte == ' ' || byte - (unsigned)'\t' <= '\r' - '\t') {
-            if (byte == '\n' || byte == '\r')
-                p->token.follows_newline = true;
-            if (unlikely(++at % 4096 == 0))
-                meter_spend(p->meter, 4096);
-            continue;
-        }
-        if (likely(byte != '/' && byte != '<' && byte != '-' && byte < 0x80))
-            break;
-        uint32_t after = skip_rare_space(p, at);
-        if (after == at)
-            break;
-        meter_spend(p->meter, FUEL_PER_STEP);
-        at = after;
-    }
-    return at;
+    token->name = name;
+    token->end = end;
+    token->word = name->word;
+    if (name->word_class == WORD_IS_RESERVED)
+        token->kind = name->word;
 }
 
 /* A word that is long, has escapes or leaves ASCII. `first` is past the `#` of a private name. */
@@ -164,28 +89,51 @@ static NOINLINE void scan_rare_word(Parser *p, uint32_t first)
         return;
     }
     p->token.name = take_units(p);
-    p->token.word = has_escape ? 0 : p->token.name->word;
     p->token.end = at;
+    if (!has_escape)
+        take_word(&p->token, p->token.name, at);
 }
 
-static inline void scan_word(Parser *p, TokenKind kind, uint32_t first)
+static ALWAYS_INLINE uint32_t count_word_parts(ByteLanes bytes)
 {
-    Token *token = &p->token;
-    uint32_t limit = first + MIN(p->end - first, (uint32_t)SHORT_WORD);
+    ByteLanes letters = (ByteLanes)((ByteLanes)((bytes | 0x20) - 'a') < 26);
+    ByteLanes others = (ByteLanes)(((ByteLanes)(bytes - '0') < 10) | (bytes == '_') | (bytes == '$'));
+    return lanes_before(~lanes_mask(letters | others));
+}
+
+static inline bool leaves_ascii(uint8_t byte)
+{
+    return byte >= 0x80 || byte == '\\';
+}
+
+static NOINLINE void scan_word(Parser *p, TokenKind kind, uint32_t first)
+{
     uint32_t at = first;
-    while (at < limit && is_ascii_word_part[p->source[at]])
-        at++;
-    uint8_t next = byte_at(p, at);
-    token->kind = (uint8_t)kind;
-    if (unlikely(next >= 0x80 || next == '\\' || at == first || at - first == SHORT_WORD)) {
+    for (uint32_t count = LANES_SIZE; count == LANES_SIZE && at - first < SHORT_WORD; at += count)
+        count = count_word_parts(lanes_at(p, at));
+    p->token.kind = (uint8_t)kind;
+    if (unlikely(leaves_ascii(byte_at(p, at)) || at == first || at - first == SHORT_WORD))
         scan_rare_word(p, first);
-    } else {
-        token->name = intern_source(p, token->start, at);
-        token->word = token->name->word;
-        token->end = at;
+    else
+        take_word(&p->token, intern_source(p, p->token.start, at), at);
+}
+
+/* scan_word() for an identifier or keyword, nearly all of which fit one vector. */
+static NOINLINE void scan_identifier(Parser *p, uint32_t start)
+{
+    if (likely(start + LANES_SIZE <= p->end)) {
+        const uint8_t *text = p->source + start;
+        ByteLanes bytes = lanes_load(text);
+        uint32_t length = count_word_parts(bytes);
+        if (likely(length < LANES_SIZE && !leaves_ascii(text[length]))) {
+            p->token.kind = TOKEN_IDENTIFIER;
+            Name *name = names_borrow_short(&p->tree->names, (Units){ text, length, false },
+                                            name_head_of(bytes, length));
+            take_word(&p->token, name, start + length);
+            return;
+        }
     }
-    if (token->word && token->name->word_class == WORD_IS_RESERVED)
-        token->kind = token->word;
+    scan_word(p, TOKEN_IDENTIFIER, start);
 }
 
 static inline void take(Parser *p, TokenKind kind, uint32_t length)
@@ -214,7 +162,7 @@ static void scan_equality(Parser *p, TokenKind alone, TokenKind loose, TokenKind
         take(p, strict, 3);
 }
 
-static void scan_operator(Parser *p, uint8_t first)
+static NOINLINE void scan_operator(Parser *p, uint8_t first)
 {
     uint8_t second = byte_at(p, p->token.start + 1);
     uint8_t third = byte_at(p, p->token.start + 2);
@@ -290,36 +238,73 @@ static void scan_operator(Parser *p, uint8_t first)
     }
 }
 
-void advance(Parser *p)
+static ALWAYS_INLINE void scan_token(Parser *p, uint32_t start, uint8_t first)
 {
-    static const uint8_t lone_characters[256] = {
-        ['('] = TOKEN_LEFT_PAREN,    [')'] = TOKEN_RIGHT_PAREN, ['['] = TOKEN_LEFT_BRACKET,
-        [']'] = TOKEN_RIGHT_BRACKET, ['{'] = TOKEN_LEFT_BRACE,  ['}'] = TOKEN_RIGHT_BRACE,
-        [';'] = TOKEN_SEMICOLON,     [','] = TOKEN_COMMA,       [':'] = TOKEN_COLON,
-        ['~'] = TOKEN_TILDE,         ['@'] = TOKEN_AT,          ['`'] = TOKEN_BACKTICK,
+    /* The kind of token that a byte starts, where that is certain. */
+    static const uint8_t kinds[256] = {
+        ['('] = TOKEN_LEFT_PAREN,
+        [')'] = TOKEN_RIGHT_PAREN,
+        ['['] = TOKEN_LEFT_BRACKET,
+        [']'] = TOKEN_RIGHT_BRACKET,
+        ['{'] = TOKEN_LEFT_BRACE,
+        ['}'] = TOKEN_RIGHT_BRACE,
+        [';'] = TOKEN_SEMICOLON,
+        [','] = TOKEN_COMMA,
+        [':'] = TOKEN_COLON,
+        ['~'] = TOKEN_TILDE,
+        ['@'] = TOKEN_AT,
+        ['`'] = TOKEN_BACKTICK,
+        ['$'] = TOKEN_IDENTIFIER,
+        ['A' ... 'Z'] = TOKEN_IDENTIFIER,
+        ['_'] = TOKEN_IDENTIFIER,
+        ['a' ... 'z'] = TOKEN_IDENTIFIER,
+        ['0' ... '9'] = TOKEN_NUMBER,
+        ['"'] = TOKEN_STRING,
+        ['\''] = TOKEN_STRING,
     };
-    Token *token = &p->token;
-    meter_spend(p->meter, FUEL_PER_TOKEN);
-    token->previous_end = token->end;
-    token->word = 0;
-    token->follows_newline = false;
-    token->is_legacy_octal = false;
-    token->start = skip_space(p, token->end);
-    if (token->start >= p->end) {
-        take(p, TOKEN_END, 0);
-        return;
-    }
-    uint8_t first = p->source[token->start];
-    if (lone_characters[first])
-        take(p, lone_characters[first], 1);
-    else if (first - (unsigned)'0' < 10)
+    TokenKind kind = kinds[first];
+    p->token.start = start;
+    if (kind > TOKEN_STRING)
+        take(p, kind, 1);
+    else if (kind == TOKEN_IDENTIFIER)
+        scan_identifier(p, start);
+    else if (first == '.' && kinds[byte_at(p, start + 1)] == TOKEN_IDENTIFIER)
+        take(p, TOKEN_DOT, 1);
+    else if (kind == TOKEN_NUMBER)
         scan_number(p);
-    else if (is_ascii_word_part[first])
-        scan_word(p, TOKEN_IDENTIFIER, token->start);
-    else if (first == '"' || first == '\'')
+    else if (kind == TOKEN_STRING)
         scan_string(p);
     else
         scan_operator(p, first);
+}
+
+/* advance() keeps all its calls in tail position, so this is where it pays when fuel has run out. */
+static NOINLINE void scan_after_space(Parser *p, uint32_t at)
+{
+    meter_spend(p->meter, 0);
+    p->token.start = at = skip_space(p, at);
+    if (at < p->end)
+        scan_token(p, at, p->source[at]);
+    else
+        take(p, TOKEN_END, 0);
+}
+
+void advance(Parser *p)
+{
+    Token *token = &p->token;
+    uint32_t at = token->previous_end = token->end;
+    token->word = 0;
+    token->operation = 0;
+    token->follows_newline = false;
+    token->is_legacy_octal = false;
+    if (likely((p->meter->fuel -= FUEL_PER_TOKEN) >= 0 && at + 1 < p->end)) {
+        at += p->source[at] == ' ';
+        if (likely(!may_start_space(p->source[at]))) {
+            scan_token(p, at, p->source[at]);
+            return;
+        }
+    }
+    scan_after_space(p, at);
 }
 
 void resume_at(Parser *p, uint32_t offset)
@@ -342,6 +327,18 @@ static Token look_ahead(Parser *p, int distance)
     p->token = current;
     p->tree->fault.message = NULL;
     return ahead;
+}
+
+uint8_t byte_after(Parser *p, const Token *token)
+{
+    uint32_t at = token->end + (byte_at(p, token->end) == ' ');
+    if (likely(!may_start_space(byte_at(p, at))) || failed(p))
+        return byte_at(p, at);
+    Token current = p->token;
+    p->token = *token;
+    at = peek(p).start;
+    p->token = current;
+    return byte_at(p, at);
 }
 
 Token peek(Parser *p)

@@ -209,16 +209,18 @@ static const char *scan_escape(Parser *p, uint32_t *at)
 }
 
 /* Passes ASCII that stands for itself, up to a backslash, a carriage return or either of two bytes. */
-static inline uint32_t skip_plain_text(Parser *p, uint32_t at, uint8_t stop, uint8_t other_stop)
+static ALWAYS_INLINE uint32_t skip_plain_text(Parser *p, uint32_t at, uint8_t stop, uint8_t other_stop)
 {
-    for (; at < p->end; at++) {
-        uint8_t byte = p->source[at];
-        if (byte == stop || byte == other_stop || byte == '\\' || byte == '\r' || byte >= 0x80)
-            break;
-        if (unlikely(at % 4096 == 0))
-            meter_spend(p->meter, 4096);
+    for (; at < p->end; at += LANES_SIZE) {
+        ByteLanes bytes = lanes_at(p, at);
+        ByteLanes stops =
+            (ByteLanes)((bytes == stop) | (bytes == other_stop) | (bytes == '\\') | (bytes == '\r'));
+        uint32_t found = lanes_mask(stops | bytes);
+        if (found)
+            return at + lanes_before(found);
+        meter_spend(p->meter, FUEL_PER_STEP);
     }
-    return at;
+    return p->end;
 }
 
 void scan_string(Parser *p)

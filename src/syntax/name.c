@@ -1,14 +1,7 @@
 #include "syntax/name.h"
 
-#include "base/hash.h"
-
-enum {
-    FIRST_CAPACITY = 64,
-    LONGEST_WORD = 11
-};
-
 static const struct {
-    char text[LONGEST_WORD + 1];
+    char text[15];
     uint8_t word_class;
 } words[] = {
 #define WORD(name, text, class) { text, WORD_IS_##class },
@@ -16,41 +9,32 @@ static const struct {
 #undef WORD
 };
 
-static int compare_with_word(const Name *name, const char *word)
+/* Eight bytes tell all the words apart. As a number with the first byte highest, they sort as text does. */
+static inline uint64_t sort_key(const void *text)
 {
-    const uint8_t *text = name->data;
-    for (uint32_t i = 0; i < name->length; i++) {
-        if (text[i] != (uint8_t)word[i] || !word[i])
-            return text[i] < (uint8_t)word[i] ? -1 : 1;
-    }
-    return word[name->length] ? -1 : 0;
+    return __builtin_bswap64(load_word(text));
 }
 
-static void classify(Name *name)
+static void classify(Name *name, uint64_t key)
 {
-    if (name->wide || name->length < 2 || name->length > LONGEST_WORD)
+    if (name->wide || name->length < 2 || name->length >= sizeof words->text || key >> 56 < '_')
         return;
     size_t low = 0;
-    size_t high = COUNT_OF(words);
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        int order = compare_with_word(name, words[middle].text);
-        if (order == 0) {
-            name->word = (uint8_t)(TOKEN_BEFORE_WORDS + 1 + middle);
-            name->word_class = words[middle].word_class;
-            return;
-        }
-        if (order < 0)
-            high = middle;
-        else
-            low = middle + 1;
+#pragma GCC unroll 8
+    for (size_t count = COUNT_OF(words); count > 1; count -= count / 2)
+        low += sort_key(words[low + count / 2].text) <= key ? count / 2 : 0;
+    const char *text = words[low].text;
+    if (sort_key(text) == key && memcmp(text, &name->head, sizeof words->text) == 0 &&
+        text[name->length - 1]) {
+        name->word = (uint8_t)(TOKEN_BEFORE_WORDS + 1 + low);
+        name->word_class = words[low].word_class;
     }
 }
 
-static void grow(Names *names)
+static NOINLINE void grow(Names *names)
 {
     Meter *meter = names->arena.meter;
-    uint32_t capacity = names->capacity ? names->capacity * 4 : FIRST_CAPACITY;
+    uint32_t capacity = names->capacity * 4;
     Name **slots = (Name **)meter_allocate(meter, capacity * sizeof(Name *));
     for (uint32_t i = 0; i < names->capacity; i++) {
         meter_spend(meter, FUEL_PER_STEP);
@@ -62,42 +46,44 @@ static void grow(Names *names)
             at = (at + 1) & (capacity - 1);
         slots[at] = name;
     }
-    meter_release(meter, (void *)names->slots);
+    if (names->owns_slots)
+        meter_release(meter, (void *)names->slots);
     names->slots = slots;
     names->capacity = capacity;
+    names->owns_slots = true;
 }
 
-static bool has_units(Meter *meter, const Name *name, Units units)
+void names_admit(Names *names, Name *name, uint64_t first_word)
+{
+    classify(name, __builtin_bswap64(first_word));
+    if (unlikely(++names->count * 2 > names->capacity))
+        grow(names);
+}
+
+static bool has_units(Meter *meter, const Name *name, Units units, size_t size)
 {
     if (name->length != units.length || name->wide != units.wide)
         return false;
-    size_t size = (size_t)units.length << units.wide;
-    if (likely(size <= 64))
-        return memcmp(name->data, units.data, size) == 0;
-    return meter_compare(meter, name->data, units.data, size) == 0;
+    return size <= SHORT_BYTES ? short_bytes_equal(name->data, units.data, size)
+                               : meter_compare(meter, name->data, units.data, size) == 0;
 }
 
 Name *names_borrow(Names *names, Units units)
 {
     Meter *meter = names->arena.meter;
-    if (unlikely(names->count * 2 >= names->capacity))
-        grow(names);
+    size_t size = (size_t)units.length << units.wide;
+    NameHead head = { { 0 } };
+    short_bytes_copy(&head, units.data, MIN(size, sizeof head));
+    if (size <= sizeof head)
+        return names_borrow_short(names, units, head);
     uint32_t hash = hash_units(meter, units);
-    uint32_t mask = names->capacity - 1;
-    uint32_t at = hash & mask;
-    for (Name *name; (name = names->slots[at]); at = (at + 1) & mask) {
-        if (name->hash == hash && has_units(meter, name, units))
-            return name;
+    for (uint32_t at = hash;; at++) {
+        Name **slot = &names->slots[at & (names->capacity - 1)];
+        if (!*slot)
+            return names_add(names, slot, units, head, hash);
+        if ((*slot)->hash == hash && has_units(meter, *slot, units, size))
+            return *slot;
     }
-    Name *name = ARENA_NEW(&names->arena, Name);
-    name->data = units.data;
-    name->length = units.length;
-    name->wide = units.wide;
-    name->hash = hash;
-    classify(name);
-    names->slots[at] = name;
-    names->count++;
-    return name;
 }
 
 static bool needs_width(Meter *meter, Units units)
@@ -129,8 +115,7 @@ Name *names_copy(Names *names, Units units)
 
 void names_release(Names *names)
 {
-    if (!names->slots)
-        return;
-    meter_release(names->arena.meter, (void *)names->slots);
+    if (names->owns_slots)
+        meter_release(names->arena.meter, (void *)names->slots);
     arena_release(&names->arena);
 }

@@ -99,11 +99,19 @@ void advance(Parser *p);
 void resume_at(Parser *p, uint32_t offset);
 Token peek(Parser *p);
 Token peek_second(Parser *p);
-/* The offset of the next line terminator, or of the end. */
-uint32_t skip_line(Parser *p, uint32_t at);
+/* The first byte of the token after `token`, or 0: a cheap way to rule things out. */
+uint8_t byte_after(Parser *p, const Token *token);
+ByteLanes last_lanes(const Parser *p, uint32_t offset);
 uint32_t read_code_point(const Parser *p, uint32_t *at);
 bool is_identifier_start(uint32_t code_point);
 bool is_identifier_part(uint32_t code_point);
+
+/* space.c */
+
+/* The offset of the next token, or of the end. A line break on the way is noted in the current token. */
+uint32_t skip_space(Parser *p, uint32_t at);
+/* The offset of the next line terminator, or of the end. */
+uint32_t skip_line(Parser *p, uint32_t at);
 
 /* literal.c */
 
@@ -338,42 +346,70 @@ static inline uint8_t byte_at(const Parser *p, uint32_t offset)
     return offset < p->end ? p->source[offset] : 0;
 }
 
+static inline bool may_start_space(uint8_t byte)
+{
+    static const bool starts[256] = {
+        ['\t' ... '\r'] = true, [' '] = true, ['-'] = true,
+        ['/'] = true,           ['<'] = true, [0x80 ... 0xFF] = true,
+    };
+    return starts[byte];
+}
+
+/* The sixteen bytes from an offset, with 0 for those past the end. */
+static ALWAYS_INLINE ByteLanes lanes_at(const Parser *p, uint32_t offset)
+{
+    return likely(offset + LANES_SIZE <= p->end) ? lanes_load(p->source + offset) : last_lanes(p, offset);
+}
+
 static inline Name *intern(Parser *p, Units ascii)
 {
     return names_borrow(&p->tree->names, ascii);
 }
 
-static inline Name *intern_source(Parser *p, uint32_t start, uint32_t end)
+static ALWAYS_INLINE Name *intern_source(Parser *p, uint32_t start, uint32_t end)
 {
-    return intern(p, (Units){ p->source + start, end - start, false });
+    Units units = { p->source + start, end - start, false };
+    if (units.length > LANES_SIZE)
+        return intern(p, units);
+    return names_borrow_short(&p->tree->names, units, name_head_of(lanes_at(p, start), units.length));
 }
 
-static inline Node *new_node(Parser *p, NodeKind kind, uint32_t position)
+static ALWAYS_INLINE Node *new_node(Parser *p, NodeKind kind, uint32_t position)
 {
     return node_new(p->tree, kind, position);
 }
 
 /* A node at the current token. */
-static inline Node *new_node_here(Parser *p, NodeKind kind)
+static ALWAYS_INLINE Node *new_node_here(Parser *p, NodeKind kind)
 {
     return new_node(p, kind, p->token.start);
 }
 
-static inline Node *new_named(Parser *p, NodeKind kind, Name *name, uint32_t position)
+static ALWAYS_INLINE Node *new_named(Parser *p, NodeKind kind, Name *name, uint32_t position)
 {
     Node *node = new_node(p, kind, position);
     node->name = name;
     return node;
 }
 
-static inline Node *new_wrapper(Parser *p, NodeKind kind, Node *operand, uint32_t position)
+/* Takes the current token, a word. Its length is kept for errors to quote it by. */
+static ALWAYS_INLINE Node *take_name(Parser *p, NodeKind kind)
+{
+    Node *node = new_named(p, kind, p->token.name, p->token.start);
+    uint32_t length = p->token.end - p->token.start;
+    node->operation = length <= UINT8_MAX ? (uint8_t)length : 0;
+    advance(p);
+    return node;
+}
+
+static ALWAYS_INLINE Node *new_wrapper(Parser *p, NodeKind kind, Node *operand, uint32_t position)
 {
     Node *node = new_node(p, kind, position);
     node->operand = operand;
     return node;
 }
 
-static inline Node *new_pair(Parser *p, NodeKind kind, Node *left, Node *right, uint32_t position)
+static ALWAYS_INLINE Node *new_pair(Parser *p, NodeKind kind, Node *left, Node *right, uint32_t position)
 {
     Node *node = new_wrapper(p, kind, left, position);
     node->right = right;

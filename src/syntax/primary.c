@@ -39,9 +39,8 @@ Name *parse_property_name(Parser *p)
 
 Node *parse_private_name(Parser *p)
 {
-    Node *node = new_named(p, NODE_HIDDEN, failed(p) ? intern(p, UNITS("#")) : p->token.name, p->token.start);
-    advance(p);
-    return node;
+    return failed(p) ? new_named(p, NODE_HIDDEN, intern(p, UNITS("#")), p->token.start)
+                     : take_name(p, NODE_HIDDEN);
 }
 
 Node *parse_template(Parser *p, bool is_tagged)
@@ -270,7 +269,7 @@ Node *parse_primary(Parser *p)
         return parse_class_expression(p);
     case WORD_THIS:
         p->context->receiver->uses |= 1 << IMPLICIT_THIS;
-        return take_keyword(p, new_named(p, NODE_HIDDEN, p->token.name, p->token.start));
+        return take_name(p, NODE_HIDDEN);
     case WORD_NULL:
         return take_keyword(p, new_node_here(p, NODE_NULL));
     case WORD_TRUE:

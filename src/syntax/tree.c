@@ -1,18 +1,5 @@
 #include "syntax/tree.h"
 
-Node *node_new(Tree *tree, NodeKind kind, uint32_t position)
-{
-    static const uint8_t sizes[] = {
-#define NODE(name, slots) offsetof(Node, items) + (slots) * sizeof(void *),
-        NODE_KINDS(NODE)
-#undef NODE
-    };
-    Node *node = arena_allocate(&tree->arena, sizes[kind]);
-    node->kind = (uint8_t)kind;
-    node->position = position;
-    return node;
-}
-
 Variable *scope_add(Tree *tree, Scope *scope, Name *name, VariableKind kind, uint32_t position)
 {
     Variable *variable = ARENA_NEW(&tree->arena, Variable);
@@ -39,7 +26,10 @@ Name *implicit_name(Tree *tree, Implicit implicit)
         [IMPLICIT_FIELDS] = "<fields>",
     };
     const char *text = texts[implicit];
-    return names_borrow(&tree->names, (Units){ text, (uint32_t)strlen(text), false });
+    Name **name = &tree->implicit_names[implicit];
+    if (!*name)
+        *name = names_borrow(&tree->names, (Units){ text, (uint32_t)strlen(text), false });
+    return *name;
 }
 
 Name *private_companion(Tree *tree, const Name *name, bool is_setter)

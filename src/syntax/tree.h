@@ -32,7 +32,7 @@ typedef struct Class Class;
     NODE(TEMPLATE, 1)        /* items: strings and expressions in turn */ \
     NODE(TEMPLATE_OBJECT, 1) /* items: the first argument of a tag */ \
     NODE(TEMPLATE_PART, 2)   /* name (NULL after a bad escape), raw */ \
-    NODE(IDENTIFIER, 2)      /* name, variable (NULL if global) or probes */ \
+    NODE(IDENTIFIER, 2)      /* name, variable (NULL if global) or probes; see take_name() */ \
     NODE(HIDDEN, 2)          /* name (NULL if the parser knew the variable), variable */ \
     NODE(ARRAY, 1)           /* items */ \
     NODE(OBJECT, 2)          /* items, scope: that of the home object, if a method needs it */ \
@@ -398,6 +398,7 @@ typedef struct Tree {
     Link *imports;
     Link *exports;
     Fault fault;
+    Name *implicit_names[IMPLICIT_COUNT];
 } Tree;
 
 /* Hidden variables have names that no identifier can spell. */
@@ -407,8 +408,20 @@ Name *implicit_name(Tree *tree, Implicit implicit);
  * getter, and the setter, are in variables of these names. */
 Name *private_companion(Tree *tree, const Name *name, bool is_setter);
 
-Node *node_new(Tree *tree, NodeKind kind, uint32_t position);
 Variable *scope_add(Tree *tree, Scope *scope, Name *name, VariableKind kind, uint32_t position);
+
+static ALWAYS_INLINE Node *node_new(Tree *tree, NodeKind kind, uint32_t position)
+{
+    static const uint8_t sizes[] = {
+#define NODE(name, slots) offsetof(Node, items) + (slots) * sizeof(void *),
+        NODE_KINDS(NODE)
+#undef NODE
+    };
+    Node *node = arena_allocate(&tree->arena, sizes[kind]);
+    node->kind = (uint8_t)kind;
+    node->position = position;
+    return node;
+}
 
 static inline Variable *function_implicit(const Function *function, Implicit implicit)
 {
