@@ -15,6 +15,8 @@ enum {
 typedef uint8_t ByteLanes __attribute__((vector_size(LANES_SIZE)));
 typedef int8_t SignedByteLanes __attribute__((vector_size(LANES_SIZE)));
 typedef uint16_t UnitLanes __attribute__((vector_size(LANES_SIZE)));
+typedef uint32_t HalfWordLanes __attribute__((vector_size(LANES_SIZE)));
+typedef uint64_t WordLanes __attribute__((vector_size(LANES_SIZE)));
 typedef uint16_t WidenedLanes __attribute__((vector_size(2 * LANES_SIZE)));
 
 static ALWAYS_INLINE ByteLanes lanes_load(const void *bytes)
@@ -47,6 +49,24 @@ static ALWAYS_INLINE uint32_t lanes_mask(ByteLanes lanes)
 static ALWAYS_INLINE ByteLanes lanes_equal(ByteLanes lanes, uint16_t unit, bool wide)
 {
     return wide ? (ByteLanes)((UnitLanes)lanes == unit) : (ByteLanes)(lanes == (uint8_t)unit);
+}
+
+/* Copies of an item of 2^shift bytes, where `shift` is at most 3. */
+static ALWAYS_INLINE ByteLanes lanes_of_item(uint64_t item, unsigned shift)
+{
+    for (unsigned bits = 8U << shift; bits < 64; bits *= 2)
+        item |= item << bits;
+    return (ByteLanes)(WordLanes){ item, item };
+}
+
+/* The items of that size that equal `item`. SSE2 compares no more than four bytes at once. */
+static ALWAYS_INLINE ByteLanes lanes_equal_items(ByteLanes lanes, uint64_t item, unsigned shift)
+{
+    if (shift < 2)
+        return lanes_equal(lanes, (uint16_t)item, shift);
+    HalfWordLanes equal = (HalfWordLanes)((HalfWordLanes)lanes == (HalfWordLanes)lanes_of_item(item, shift));
+    return (ByteLanes)(shift == 2 ? equal
+                                  : equal & (HalfWordLanes){ equal[1], equal[0], equal[3], equal[2] });
 }
 
 /* How many lanes come before the first whose bit is in `mask`: all of them, if it is 0. */
@@ -85,7 +105,8 @@ static ALWAYS_INLINE void lanes_store_units(void *units, bool wide, ByteLanes la
     }
 #ifdef __SSE2__
     lanes_store(units, (ByteLanes)_mm_unpacklo_epi8((__m128i)lanes, _mm_setzero_si128()));
-    lanes_store((char *)units + LANES_SIZE, (ByteLanes)_mm_unpackhi_epi8((__m128i)lanes, _mm_setzero_si128()));
+    lanes_store((char *)units + LANES_SIZE,
+                (ByteLanes)_mm_unpackhi_epi8((__m128i)lanes, _mm_setzero_si128()));
 #else
     WidenedLanes widened = __builtin_convertvector(lanes, WidenedLanes);
     memcpy(units, &widened, sizeof widened);

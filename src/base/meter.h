@@ -95,6 +95,9 @@ static inline void meter_move(Meter *meter, void *to, const void *from, size_t s
 void meter_fill(Meter *meter, void *to, uint8_t byte, size_t size);
 int meter_compare(Meter *meter, const void *left, const void *right, size_t size);
 
+/* Reverses the order of `count` items of 2^shift bytes, where `shift` is at most 3. */
+void meter_reverse(Meter *meter, void *items, size_t count, unsigned shift);
+
 /* Keeps a block alive up to this point, where the code before it used only derived pointers. */
 static inline void keep_alive(const void *block)
 {

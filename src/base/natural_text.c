@@ -9,6 +9,7 @@
 
 enum {
     SHORT_GROUPS = 24,
+    SHORT_READ_GROUPS = 128,
     MAX_LEVELS = 24
 };
 
@@ -28,8 +29,8 @@ static bool is_power_of_two(unsigned radix)
 
 static size_t digits_per_group(unsigned radix, Limb *base)
 {
-    size_t digits = radix == 10 ? 19 : 1;
-    *base = radix == 10 ? small_powers_of_ten[19] : radix;
+    size_t digits = radix == 10 ? 19 : radix == 16 ? 15 : 1;
+    *base = radix == 10 ? small_powers_of_ten[19] : radix == 16 ? (Limb)1 << 60 : radix;
     for (Limb next; !__builtin_mul_overflow(*base, (Limb)radix, &next); digits++)
         *base = next;
     return digits;
@@ -79,13 +80,15 @@ size_t natural_limb_bound(size_t length, unsigned radix)
 
 static void print_bits(Meter *meter, char *out, size_t length, Natural number, unsigned radix)
 {
-    size_t width = (size_t)__builtin_ctz(radix);
-    for (size_t i = 0; i < length; i++) {
-        meter_spend(meter, 2);
-        size_t limb = i * width / LIMB_BITS;
+    size_t width = (size_t)__builtin_ctz(radix), per_limb = LIMB_BITS / width;
+    for (size_t done = 0; done < length;) {
+        meter_spend(meter, LIMB_BITS);
+        size_t limb = done * width / LIMB_BITS;
         DoubleLimb window = limb < number.count ? number.limbs[limb] : 0;
         window |= (DoubleLimb)(limb + 1 < number.count ? number.limbs[limb + 1] : 0) << LIMB_BITS;
-        out[length - 1 - i] = digit_character((unsigned)(window >> i * width % LIMB_BITS) & (radix - 1));
+        Limb bits = (Limb)(window >> done * width % LIMB_BITS);
+        for (size_t end = MIN(length, done + per_limb); done < end; done++, bits >>= width)
+            out[length - 1 - done] = digit_character((unsigned)bits & (radix - 1));
     }
 }
 
@@ -164,12 +167,12 @@ static size_t read_short(const Radix *radix, Limb *out, Units digits)
     size_t count = 0;
     for (uint32_t at = 0; at < digits.length;) {
         meter_spend(radix->meter, 32 + count);
-        Limb group = 0, scale = 1;
-        for (size_t end = MIN(at + radix->group_digits, digits.length); at < end; at++) {
+        /* Only the first group can be short, and there is nothing yet to scale. */
+        Limb group = 0;
+        size_t size = at > 0 ? radix->group_digits : (digits.length - 1) % radix->group_digits + 1;
+        for (size_t end = at + size; at < end; at++)
             group = group * radix->radix + digit_value(units_at(digits, at));
-            scale *= radix->radix;
-        }
-        Limb carry = limbs_scale(out, out, count, scale, group);
+        Limb carry = limbs_scale(out, out, count, radix->base, group);
         if (carry)
             out[count++] = carry;
     }
@@ -179,7 +182,7 @@ static size_t read_short(const Radix *radix, Limb *out, Units digits)
 /* Writes no more limbs than the digits have groups. */
 static size_t read_groups(Radix *radix, Limb *out, Units digits)
 {
-    if (digits.length <= SHORT_GROUPS * radix->group_digits)
+    if (digits.length <= SHORT_READ_GROUPS * radix->group_digits)
         return read_short(radix, out, digits);
     size_t lower_digits;
     Natural power = splitting_power(radix, digits.length, &lower_digits);

@@ -1,6 +1,7 @@
 /* Lays digits out as ECMAScript does. Reading is in number_parse.c. */
 #include "base/number_text.h"
 
+#include <float.h>
 #include <math.h>
 
 #include "base/decimal.h"
@@ -128,7 +129,18 @@ size_t number_to_fixed(double number, int fraction_digits, char *out)
 
 static void round_to_precision(double number, int precision, Decimal *decimal)
 {
-    decimal_expand(binary_of(number), decimal);
+    /* The shortest digits round as all of them would, unless they end just on a tie, or too many are wanted.
+     */
+    ShortDecimal shortest =
+        isnormal(number) && precision <= DBL_DIG ? decimal_shortest(number) : (ShortDecimal){ 0 };
+    int count = digit_count(shortest.significand);
+    if (shortest.significand == 0 || (count == precision + 1 && shortest.significand % 10 == 5)) {
+        decimal_expand(binary_of(number), decimal);
+    } else {
+        write_digits(decimal->digits, shortest.significand, count);
+        decimal->count = count;
+        decimal->point = count + shortest.exponent;
+    }
     round_half_up(decimal, precision);
     if (number == 0)
         decimal->point = 1;
@@ -170,17 +182,23 @@ static void set_shifted(Limb *limbs, uint64_t value, size_t shift)
 
 static char *put_radix_integer(char *out, double whole, unsigned radix)
 {
-    Limb limbs[DOUBLE_LIMBS];
-    Binary binary = whole < 0x1p63 ? (Binary){ (uint64_t)whole, 0 } : binary_of(whole);
-    set_shifted(limbs, binary.significand, (size_t)binary.exponent);
-    size_t count = (size_t)binary.exponent / LIMB_BITS + 2;
-
     char digits[NUMBER_RADIX_CAPACITY];
     char *first = digits + sizeof digits;
+    Limb rest = whole < 0x1p63 ? (Limb)whole : 0;
+    if (whole >= 0x1p63) {
+        Limb limbs[DOUBLE_LIMBS];
+        Binary binary = binary_of(whole);
+        set_shifted(limbs, binary.significand, (size_t)binary.exponent);
+        for (size_t count = DOUBLE_LIMBS; (count = limbs_trim(limbs, count)) > 1;)
+            *--first = digit_character((unsigned)limbs_divide_by_limb(limbs, limbs, count, radix));
+        rest = limbs[0];
+    }
+    unsigned width = radix & (radix - 1) ? 0 : (unsigned)__builtin_ctz(radix);
     do {
-        count = limbs_trim(limbs, count);
-        *--first = digit_character((unsigned)limbs_divide_by_limb(limbs, limbs, count, radix));
-    } while (limbs_trim(limbs, count) > 0);
+        Limb quotient = width ? rest >> width : rest / radix;
+        *--first = digit_character((unsigned)(rest - quotient * radix));
+        rest = quotient;
+    } while (rest > 0);
     size_t length = (size_t)(digits + sizeof digits - first);
     return (char *)memcpy(out, first, length) + length;
 }

@@ -20,7 +20,8 @@ static ALWAYS_INLINE void change_width(uint8_t *to, bool wide, Units from)
     }
     for (uint32_t next = 0; next < from.length; next += LANES_SIZE) {
         uint32_t at = MIN(next, from.length - LANES_SIZE);
-        lanes_store_units(to + ((size_t)at << wide), wide, lanes_load_units(units_slice(from, at, at).data, !wide));
+        lanes_store_units(to + ((size_t)at << wide), wide,
+                          lanes_load_units(units_slice(from, at, at).data, !wide));
     }
 }
 
@@ -207,9 +208,22 @@ int32_t units_find_last(Meter *meter, Units text, Units wanted, uint32_t start)
     if (wanted.length == 0)
         return (int32_t)start;
     uint16_t first = units_at(wanted, 0);
+    uint16_t last = units_at(wanted, wanted.length - 1);
     size_t wasted = 0;
     for (uint32_t at = start + 1; at-- > 0;) {
-        meter_spend(meter, 1);
+        meter_spend(meter, 2);
+        uint32_t step = LANES_SIZE >> text.wide;
+        if (at >= step) {
+            const uint8_t *bytes = units_slice(text, at + 1 - step, at).data;
+            size_t distance = (size_t)(wanted.length - 1) << text.wide;
+            uint32_t found = lanes_mask(lanes_equal(lanes_load(bytes), first, text.wide) &
+                                        lanes_equal(lanes_load(bytes + distance), last, text.wide));
+            if (likely(!found)) {
+                at -= step - 1;
+                continue;
+            }
+            at -= step - 1 - ((31 - (uint32_t)__builtin_clz(found)) >> text.wide);
+        }
         if (units_at(text, at) != first)
             continue;
         uint32_t same = units_common_prefix(meter, units_slice(text, at, text.length), wanted);

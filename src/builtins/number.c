@@ -4,20 +4,16 @@
 #include <float.h>
 
 #include "base/number_text.h"
-#include "unicode/identifier.h"
 
 /* ---- Parsing ---- */
 
 /* What follows any space and a sign, as bytes, up to the first character that can't be part of a number. */
 static Text read_sign(Vm *vm, const String *string, bool *negative)
 {
-    Units units = string_units(string);
-    uint32_t start = 0;
-    for (; start < units.length && unicode_is_space(units_at(units, start)); start++)
-        spend_fuel(vm, 2);
-    uint16_t sign = start < units.length ? units_at(units, start) : 0;
+    Units units = units_trim_start(vm, string_units(string));
+    uint16_t sign = units.length > 0 ? units_at(units, 0) : 0;
     *negative = sign == '-';
-    start += sign == '-' || sign == '+';
+    uint32_t start = sign == '-' || sign == '+';
     if (!units.wide)
         return (Text){ (const char *)units.data + start, units.length - start };
 

@@ -1,39 +1,38 @@
-/* Each function copies the runs that it leaves alone whole, and returns its argument if that is one run. */
+/* Each function returns its argument if it has nothing to change. */
 #include "builtins/uri.h"
 
+#include "base/units.h"
+#include "base/utf_inline.h"
 #include "runtime/runtime.h"
 
-#define URI_MARKS "_-.!~*'()"
-#define URI_RESERVED ";/?:@&=+$,#"
+enum {
+    /* The result is written on the stack, this many units at a time. */
+    PIECE = 512
+};
 
-typedef struct Rewrite {
-    StringBuilder builder;
-    String *source;
-    Units units;
-    uint32_t done; /* the units before this are accounted for in the builder */
-} Rewrite;
+/* A bit for each ASCII character. */
+typedef struct AsciiSet {
+    uint64_t low, high;
+} AsciiSet;
 
-static bool begin_rewrite(Vm *vm, Args args, Rewrite *rewrite)
+#define LOW(character) (UINT64_C(1) << (character))
+#define HIGH(character) (UINT64_C(1) << ((character)-64))
+#define DIGITS (LOW('9' + 1) - LOW('0'))
+#define WORD_HIGH ((HIGH('Z' + 1) - HIGH('A')) | (HIGH('z' + 1) - HIGH('a')) | HIGH('_'))
+#define MARKS_LOW (DIGITS | LOW('-') | LOW('.') | LOW('!') | LOW('*') | LOW('\'') | LOW('(') | LOW(')'))
+#define RESERVED_LOW                                                                                    \
+    (LOW(';') | LOW('/') | LOW('?') | LOW(':') | LOW('&') | LOW('=') | LOW('+') | LOW('$') | LOW(',') | \
+     LOW('#'))
+
+static const AsciiSet reserved = { RESERVED_LOW, HIGH('@') };
+static const AsciiSet plain_in_component = { MARKS_LOW, WORD_HIGH | HIGH('~') };
+static const AsciiSet plain_in_uri = { MARKS_LOW | RESERVED_LOW, WORD_HIGH | HIGH('~') | HIGH('@') };
+static const AsciiSet plain_in_escape = { DIGITS | LOW('*') | LOW('+') | LOW('-') | LOW('.') | LOW('/'),
+                                          WORD_HIGH | HIGH('@') };
+
+static inline bool is_among(uint32_t unit, AsciiSet set)
 {
-    String *source = to_string(vm, arg(args, 0));
-    if (source)
-        *rewrite = (Rewrite){ .builder = { .vm = vm }, .source = source, .units = string_units(source) };
-    return source != NULL;
-}
-
-/* What is appended next takes the place of the units from `start` to `end`. */
-static void cut(Rewrite *rewrite, uint32_t start, uint32_t end)
-{
-    builder_append_units(&rewrite->builder, units_slice(rewrite->units, rewrite->done, start));
-    rewrite->done = end;
-}
-
-static Value finish_rewrite(Rewrite *rewrite)
-{
-    if (rewrite->done == 0)
-        return string_value(rewrite->source);
-    cut(rewrite, rewrite->units.length, rewrite->units.length);
-    return builder_finish(&rewrite->builder);
+    return unit < 0x80 && ((unit < 64 ? set.low : set.high) >> unit % 64 & 1);
 }
 
 static Value throw_malformed(Vm *vm)
@@ -41,28 +40,19 @@ static Value throw_malformed(Vm *vm)
     return throw_error(vm, ERROR_URI, "URI malformed");
 }
 
-static bool is_among(uint32_t code_point, const char *ascii)
-{
-    return code_point > 0 && code_point < 0x80 && strchr(ascii, (int)code_point);
-}
-
-static bool is_alphanumeric_or(uint32_t code_point, const char *others)
-{
-    return digit_value(code_point) < 36 || is_among(code_point, others);
-}
-
 /* %XX, or %uXXXX if the value needs it. */
-static void append_escape(StringBuilder *builder, uint16_t value)
+static inline uint8_t *put_escape(uint8_t *out, uint16_t value)
 {
-    char text[] = "%u0000";
-    uint32_t length = value > 0xFF ? 6 : 3;
-    for (uint32_t digit = 0; digit < (value > 0xFF ? 4U : 2U); digit++)
-        text[length - 1 - digit] = "0123456789ABCDEF"[value >> 4 * digit & 0xF];
-    builder_append_units(builder, (Units){ text, length, false });
+    *out++ = '%';
+    if (value > 0xFF)
+        *out++ = 'u';
+    for (int shift = value > 0xFF ? 12 : 4; shift >= 0; shift -= 4)
+        *out++ = (uint8_t) "0123456789ABCDEF"[value >> shift & 0xF];
+    return out;
 }
 
 /* The value of `count` hexadecimal digits at `start`, or -1 if they aren't there. */
-static int32_t read_hex(Units units, uint32_t start, uint32_t count)
+static inline int32_t read_hex(Units units, uint32_t start, uint32_t count)
 {
     int32_t value = 0;
     for (uint32_t at = start; at < start + count; at++) {
@@ -74,121 +64,142 @@ static int32_t read_hex(Units units, uint32_t start, uint32_t count)
     return value;
 }
 
-static Value encode(Vm *vm, Args args, const char *unescaped)
+/* Escapes all but the plain characters: their UTF-8 bytes, or else their units. */
+static ALWAYS_INLINE Value encode(Vm *vm, Args args, AsciiSet plain, bool as_utf8)
 {
-    Rewrite rewrite;
-    if (!begin_rewrite(vm, args, &rewrite))
+    String *source = to_string(vm, arg(args, 0));
+    if (!source)
         return THROWN;
-    for (uint32_t at = 0; at < rewrite.units.length;) {
-        spend_fuel(vm, FUEL_PER_STEP);
-        uint32_t start = at;
-        uint32_t code_point = units_next_code_point(rewrite.units, &at);
-        if (is_alphanumeric_or(code_point, unescaped))
-            continue;
-        if (is_surrogate(code_point))
-            return throw_malformed(vm);
-        cut(&rewrite, start, at);
-        char bytes[UTF8_MAX_BYTES];
-        size_t count = utf8_encode(bytes, code_point);
-        for (size_t index = 0; index < count; index++)
-            append_escape(&rewrite.builder, (uint8_t)bytes[index]);
+    Units units = string_units(source);
+    uint32_t at = 0;
+    for (; at < units.length && is_among(units_at(units, at), plain); at++)
+        spend_fuel(vm, 2);
+    if (at == units.length)
+        return string_value(source);
+
+    StringBuilder builder = { .vm = vm };
+    builder_reserve(
+        &builder, MIN((size_t)units.length + (units.length - at) / 2 + 8, (size_t)STRING_MAX_LENGTH), false);
+    builder_append_units(&builder, units_slice(units, 0, at));
+    while (at < units.length) {
+        uint8_t piece[PIECE + 3 * UTF8_MAX_BYTES], *out = piece;
+        while (at < units.length && out < piece + PIECE) {
+            uint16_t unit = units_at(units, at);
+            if (is_among(unit, plain)) {
+                *out++ = (uint8_t)units_at(units, at++);
+            } else if (unit < 0x80 || !as_utf8) {
+                out = put_escape(out, units_at(units, at++));
+            } else {
+                uint32_t code_point = units_next_code_point(units, &at);
+                if (is_surrogate(code_point))
+                    return throw_malformed(vm);
+                char bytes[UTF8_MAX_BYTES];
+                for (const char *byte = bytes, *end = utf8_put(bytes, code_point); byte < end; byte++)
+                    out = put_escape(out, (uint8_t)*byte);
+            }
+        }
+        spend_fuel(vm, 2 * (size_t)(out - piece));
+        builder_append_units(&builder, (Units){ piece, (uint32_t)(out - piece), false });
     }
-    return finish_rewrite(&rewrite);
+    return builder_finish(&builder);
 }
 
-/* The code point whose bytes are escaped from `*index` on, which moves past them; or -1. */
-static int32_t read_escaped_code_point(Units units, uint32_t *index)
+/* Each of these three reads the escape at `*index` and moves past it. It gives a code point, or one of these.
+ */
+enum {
+    MALFORMED = -1,
+    NO_ESCAPE = -2 /* the percent sign stands for itself, and `*index` has not moved */
+};
+
+static inline int32_t read_utf8_escape(Units units, uint32_t *index)
 {
-    char bytes[UTF8_MAX_BYTES];
-    uint32_t count = 0;
-    for (uint32_t at = *index; count < UTF8_MAX_BYTES && at < units.length && units_at(units, at) == '%';
-         at += 3) {
-        int32_t byte = read_hex(units, at + 1, 2);
-        if (byte < 0)
-            break;
-        bytes[count++] = (char)byte;
-        if (byte < 0x80)
-            break;
+    int32_t lead = read_hex(units, *index + 1, 2);
+    *index += 3;
+    if (lead < 0x80)
+        return lead;
+    char bytes[UTF8_MAX_BYTES] = { (char)lead };
+    uint32_t count = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
+    for (uint32_t next = 1; next < count; next++, *index += 3) {
+        int32_t byte = read_hex(units, *index + 1, 2);
+        if (byte < 0 || units_at(units, *index) != '%')
+            return MALFORMED;
+        bytes[next] = (char)byte;
     }
-    const char *cursor = bytes;
-    int32_t code_point = count > 0 ? utf8_decode(&cursor, bytes + count, SURROGATES_REPLACED) : -1;
-    *index += 3 * (uint32_t)(cursor - bytes);
-    return code_point;
+    return utf8_decode(&(const char *){ bytes }, bytes + count, SURROGATES_REPLACED);
 }
 
-/* The first percent sign from `start` on, or the length. */
-static uint32_t find_percent(Rewrite *rewrite, uint32_t start)
+static inline int32_t read_unreserved_escape(Units units, uint32_t *index)
 {
-    int32_t found = units_find(&rewrite->builder.vm->meter, rewrite->units, UNITS("%"), start);
-    return found < 0 ? rewrite->units.length : (uint32_t)found;
+    return is_among((uint32_t)read_hex(units, *index + 1, 2), reserved) ? NO_ESCAPE
+                                                                        : read_utf8_escape(units, index);
 }
 
-static Value decode(Vm *vm, Args args, const char *preserved)
+static inline int32_t read_unit_escape(Units units, uint32_t *index)
 {
-    Rewrite rewrite;
-    if (!begin_rewrite(vm, args, &rewrite))
+    bool long_form = *index + 1 < units.length && units_at(units, *index + 1) == 'u';
+    int32_t unit = long_form ? read_hex(units, *index + 2, 4) : read_hex(units, *index + 1, 2);
+    if (unit < 0)
+        return NO_ESCAPE;
+    *index += long_form ? 6 : 3;
+    return unit;
+}
+
+static ALWAYS_INLINE Value decode(Vm *vm, Args args, int32_t (*read_escape)(Units units, uint32_t *index))
+{
+    String *source = to_string(vm, arg(args, 0));
+    if (!source)
         return THROWN;
-    for (uint32_t at = 0; (at = find_percent(&rewrite, at)) < rewrite.units.length;) {
-        uint32_t start = at;
-        int32_t code_point = read_escaped_code_point(rewrite.units, &at);
-        if (code_point < 0)
-            return throw_malformed(vm);
-        if (is_among((uint32_t)code_point, preserved))
-            continue;
-        cut(&rewrite, start, at);
-        builder_append_code_point(&rewrite.builder, (uint32_t)code_point);
+    Units units = string_units(source);
+    int32_t first = units_find(&vm->meter, units, UNITS("%"), 0);
+    if (first < 0)
+        return string_value(source);
+
+    StringBuilder builder = { .vm = vm };
+    builder_reserve(&builder, units.length, false);
+    builder_append_units(&builder, units_slice(units, 0, (uint32_t)first));
+    for (uint32_t at = (uint32_t)first; at < units.length;) {
+        uint16_t piece[PIECE + 1], *out = piece;
+        while (at < units.length && out < piece + PIECE) {
+            int32_t code_point = units_at(units, at) == '%' ? read_escape(units, &at) : NO_ESCAPE;
+            if (code_point == NO_ESCAPE)
+                *out++ = units_at(units, at++);
+            else if (code_point == MALFORMED)
+                return throw_malformed(vm);
+            else
+                out = utf16_put(out, (uint32_t)code_point);
+        }
+        spend_fuel(vm, 4 * (size_t)(out - piece));
+        builder_append_units(&builder, (Units){ piece, (uint32_t)(out - piece), true });
     }
-    return finish_rewrite(&rewrite);
+    return builder_finish(&builder);
 }
 
 Value global_encode_uri(Vm *vm, Args args)
 {
-    return encode(vm, args, URI_MARKS URI_RESERVED);
+    return encode(vm, args, plain_in_uri, true);
 }
 
 Value global_encode_uri_component(Vm *vm, Args args)
 {
-    return encode(vm, args, URI_MARKS);
-}
-
-Value global_decode_uri(Vm *vm, Args args)
-{
-    return decode(vm, args, URI_RESERVED);
-}
-
-Value global_decode_uri_component(Vm *vm, Args args)
-{
-    return decode(vm, args, "");
+    return encode(vm, args, plain_in_component, true);
 }
 
 Value global_escape(Vm *vm, Args args)
 {
-    Rewrite rewrite;
-    if (!begin_rewrite(vm, args, &rewrite))
-        return THROWN;
-    for (uint32_t at = 0; at < rewrite.units.length; at++) {
-        spend_fuel(vm, FUEL_PER_STEP);
-        if (is_alphanumeric_or(units_at(rewrite.units, at), "_@*+-./"))
-            continue;
-        cut(&rewrite, at, at + 1);
-        append_escape(&rewrite.builder, units_at(rewrite.units, at));
-    }
-    return finish_rewrite(&rewrite);
+    return encode(vm, args, plain_in_escape, false);
+}
+
+Value global_decode_uri(Vm *vm, Args args)
+{
+    return decode(vm, args, read_unreserved_escape);
+}
+
+Value global_decode_uri_component(Vm *vm, Args args)
+{
+    return decode(vm, args, read_utf8_escape);
 }
 
 Value global_unescape(Vm *vm, Args args)
 {
-    Rewrite rewrite;
-    if (!begin_rewrite(vm, args, &rewrite))
-        return THROWN;
-    Units units = rewrite.units;
-    for (uint32_t at = 0; (at = find_percent(&rewrite, at)) < units.length; at++) {
-        bool long_form = at + 1 < units.length && units_at(units, at + 1) == 'u';
-        int32_t unit = long_form ? read_hex(units, at + 2, 4) : read_hex(units, at + 1, 2);
-        if (unit < 0)
-            continue;
-        cut(&rewrite, at, at + (long_form ? 6 : 3));
-        builder_append_code_point(&rewrite.builder, (uint32_t)unit);
-    }
-    return finish_rewrite(&rewrite);
+    return decode(vm, args, read_unit_escape);
 }

@@ -210,6 +210,7 @@ Key key_from_string(Vm *vm, String *string)
 
 Key key_from_large_integer(Vm *vm, int64_t integer)
 {
+    spend_fuel(vm, 32 * (size_t)FUEL_PER_STEP);
     return key_from_string(vm, integer_to_string(vm, integer));
 }
 

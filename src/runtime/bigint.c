@@ -6,8 +6,8 @@
 #include "base/decimal.h"
 #include "base/hash.h"
 #include "base/natural.h"
+#include "base/units.h"
 #include "runtime/error.h"
-#include "unicode/identifier.h"
 
 static const Limb one_limb = 1;
 #define ONE ((Natural){ &one_limb, 1 })
@@ -105,14 +105,15 @@ BigInt *bigint_from_double(Vm *vm, double number)
 
 static Value parse_digits(Vm *vm, Units digits, unsigned radix, bool negative)
 {
-    uint32_t zeros = 0;
-    for (uint32_t i = 0; i < digits.length; i++) {
-        spend_fuel(vm, 2);
-        unsigned digit = digit_value(units_at(digits, i));
-        if (digit >= radix)
-            return UNDEFINED;
-        zeros += zeros == i && digit == 0;
+    for (uint32_t at = 0; at < digits.length;) {
+        for (uint32_t stop = units_pay(&vm->meter, at, digits.length); at < stop; at++) {
+            if (digit_value(units_at(digits, at)) >= radix)
+                return UNDEFINED;
+        }
     }
+    uint32_t zeros = 0;
+    for (; zeros < digits.length && units_at(digits, zeros) == '0'; zeros++)
+        spend_fuel(vm, 2);
     digits = units_slice(digits, zeros, digits.length);
     size_t bound = natural_limb_bound(digits.length, radix);
     if (bound > NATURAL_MAX_LIMBS + NATURAL_MAX_LIMBS / 8)
@@ -122,19 +123,9 @@ static Value parse_digits(Vm *vm, Units digits, unsigned radix, bool negative)
     return finish(vm, result, negative);
 }
 
-static Units without_space(Vm *vm, Units text)
-{
-    uint32_t start = 0, end = text.length;
-    for (; start < end && unicode_is_space(units_at(text, start)); start++)
-        spend_fuel(vm, 2);
-    for (; start < end && unicode_is_space(units_at(text, end - 1)); end--)
-        spend_fuel(vm, 2);
-    return units_slice(text, start, end);
-}
-
 Value bigint_parse(Vm *vm, Units text)
 {
-    text = without_space(vm, text);
+    text = units_trim_end(vm, units_trim_start(vm, text));
     if (text.length > 2 && units_at(text, 0) == '0') {
         unsigned letter = units_at(text, 1) | 0x20;
         unsigned radix = letter == 'x' ? 16 : letter == 'o' ? 8 : letter == 'b' ? 2 : 0;

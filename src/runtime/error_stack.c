@@ -1,5 +1,7 @@
 #include "runtime/error_stack.h"
 
+#include "base/lanes.h"
+#include "base/number_text.h"
 #include "runtime/routine.h"
 
 static bool ends_line(Text source, size_t at)
@@ -8,13 +10,21 @@ static bool ends_line(Text source, size_t at)
     return byte == '\n' || (byte == '\r' && (at + 1 == source.length || source.data[at + 1] != '\n'));
 }
 
-static void pay_for_scan(Meter *meter, size_t at)
+/* A bit for each of the sixteen bytes from `at` on, short of `end`, that is a line break, or else starts a
+ * character. */
+static ALWAYS_INLINE uint32_t scan(Meter *meter, Text source, size_t at, size_t end, bool for_breaks)
 {
-    enum {
-        PIECE = 4096
-    };
-    if (meter && at % PIECE == 0)
-        meter_spend(meter, PIECE);
+    if (meter)
+        meter_spend(meter, 4);
+    ByteLanes bytes = { 0 };
+    size_t size = MIN(end - at, (size_t)LANES_SIZE);
+    if (likely(size == LANES_SIZE))
+        bytes = lanes_load(source.data + at);
+    else
+        memcpy(&bytes, source.data + at, size);
+    ByteLanes found =
+        for_breaks ? (ByteLanes)((bytes == '\n') | (bytes == '\r')) : (ByteLanes)((bytes & 0xC0) != 0x80);
+    return lanes_mask(found) & ((1U << size) - 1);
 }
 
 SourcePlace source_place(Meter *meter, Text source, size_t offset)
@@ -22,21 +32,30 @@ SourcePlace source_place(Meter *meter, Text source, size_t offset)
     const Text mark = TEXT("\xEF\xBB\xBF");
     size_t start =
         source.length >= mark.length && !memcmp(source.data, mark.data, mark.length) ? mark.length : 0;
-    size_t at = start;
+    offset = MIN(offset, source.length);
     SourcePlace place = { .line = 1, .column = 1 };
-    for (; at < MIN(offset, source.length); at++) {
-        pay_for_scan(meter, at);
-        place.column += (source.data[at] & 0xC0) != 0x80;
-        if (unlikely(source.data[at] <= '\r') && ends_line(source, at)) {
-            place.line++;
-            place.column = 1;
-            start = at + 1;
+    for (size_t at = start; at < offset; at += LANES_SIZE) {
+        for (uint32_t breaks = scan(meter, source, at, offset, true); breaks; breaks &= breaks - 1) {
+            if (ends_line(source, at + lanes_before(breaks))) {
+                place.line++;
+                start = at + lanes_before(breaks) + 1;
+            }
         }
     }
-    for (at = start; at < source.length && source.data[at] != '\n' && source.data[at] != '\r'; at++)
-        pay_for_scan(meter, at);
-    place.line_text = (Text){ source.data + start, at - start };
+    for (size_t at = start; at < offset; at += LANES_SIZE)
+        place.column += (uint32_t)__builtin_popcount(scan(meter, source, at, offset, false));
+    size_t end = start;
+    for (uint32_t breaks = 0; !breaks && end < source.length; end += lanes_before(breaks))
+        breaks = scan(meter, source, end, source.length, true);
+    place.line_text = (Text){ source.data + start, MIN(end, source.length) - start };
     return place;
+}
+
+static void append_position(Buffer *text, uint32_t position)
+{
+    buffer_append_byte(text, ':');
+    char *room = buffer_reserve(text, NUMBER_TEXT_CAPACITY);
+    text->length += integer_to_text(position, room);
 }
 
 static void append_site(Buffer *text, CodeSite site)
@@ -51,7 +70,10 @@ static void append_site(Buffer *text, CodeSite site)
         buffer_append_text(text, TEXT(" ("));
     }
     buffer_append_text(text, unit->name.length > 0 ? unit->name : TEXT("script"));
-    buffer_format(text, ":%u:%u%s", place.line, place.column, name.length > 0 ? ")" : "");
+    append_position(text, place.line);
+    append_position(text, place.column);
+    if (name.length > 0)
+        buffer_append_byte(text, ')');
 }
 
 void stack_append_sites(Buffer *text, const CodeSite *sites, uint32_t count)

@@ -59,6 +59,8 @@ static Value number_binary(BinaryOperator operation, double left, double right)
 
 static Value numeric_binary(Vm *vm, BinaryOperator operation, Value left, Value right)
 {
+    if (is_bigint(left) && is_bigint(right))
+        return bigint_binary(vm, operation, as_bigint(left), as_bigint(right));
     if (!is_number(left) && is_thrown(left = to_numeric(vm, left)))
         return THROWN;
     if (!is_number(right) && is_thrown(right = to_numeric(vm, right)))

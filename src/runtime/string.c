@@ -27,10 +27,46 @@ String *string_from_code_point(Vm *vm, uint32_t code_point)
     return string;
 }
 
+static ALWAYS_INLINE void narrow_four_units(uint8_t *out, const uint16_t *units)
+{
+    uint64_t word = load_word(units);
+    word |= word >> 8;
+    uint32_t bytes = (uint32_t)(word & 0xFFFF) | (uint32_t)(word >> 32) << 16;
+    memcpy(out, &bytes, sizeof bytes);
+}
+
+/* Text that has one wide character anywhere is cut into pieces here, and most of those have none. There are
+ * at least two units. */
+static String *copy_few_wide_units(Vm *vm, const uint16_t *units, uint32_t length)
+{
+    /* Each loop's last load overlaps the one before it. */
+    uint64_t bits =
+        length < 4 ? (uint64_t)(units[0] | units[1] | units[length - 1]) : load_word(units + length - 4);
+    for (uint32_t at = 0; at + 4 < length; at += 4)
+        bits |= load_word(units + at);
+    bool wide = bits & 0xFF00FF00FF00FF00U;
+    String *string = string_allocate(vm, length, wide);
+    uint8_t *out = (uint8_t *)(string + 1);
+    if (wide) {
+        units_copy(&vm->meter, out, true, (Units){ units, length, true });
+    } else if (length < 4) {
+        out[0] = (uint8_t)units[0];
+        out[1] = (uint8_t)units[1];
+        out[length - 1] = (uint8_t)units[length - 1];
+    } else {
+        for (uint32_t at = 0; at + 4 < length; at += 4)
+            narrow_four_units(out + at, units + at);
+        narrow_four_units(out + length - 4, units + length - 4);
+    }
+    return string;
+}
+
 static ALWAYS_INLINE String *copy_units(Vm *vm, Units units)
 {
     if (units.length <= 1)
         return units.length ? string_from_unit(vm, units_at(units, 0)) : &empty_string.string;
+    if (units.wide && units.length < SHORTEST_SLICE)
+        return copy_few_wide_units(vm, units.data, units.length);
     bool wide = unlikely(units.wide) && units_need_width(&vm->meter, units);
     String *string = string_allocate(vm, units.length, wide);
     units_copy(&vm->meter, string + 1, wide, units);
@@ -83,19 +119,31 @@ String *string_slice(Vm *vm, String *string, uint32_t start, uint32_t end)
     return &indirect_string_new(vm, units, owner)->string;
 }
 
+/* How many units at one end are white space. Indentation and padding are passed a word at a time. */
+static ALWAYS_INLINE uint32_t space_at_end(Vm *vm, Units units, bool at_start)
+{
+    const uint32_t step = sizeof(uint64_t) >> units.wide;
+    const uint64_t blanks = units.wide ? 0x0020002000200020U : 0x2020202020202020U;
+    uint32_t count = 0;
+    while (count < units.length &&
+           unicode_is_space(units_at(units, at_start ? count : units.length - 1 - count))) {
+        spend_fuel(vm, 2);
+        uint32_t word = at_start ? count : units.length - count - step;
+        bool is_blank =
+            units.length - count >= step && load_word(units_slice(units, word, word).data) == blanks;
+        count += is_blank ? step : 1;
+    }
+    return count;
+}
+
 Units units_trim_start(Vm *vm, Units units)
 {
-    uint32_t start = 0;
-    for (; start < units.length && unicode_is_space(units_at(units, start)); start++)
-        spend_fuel(vm, 1);
-    return units_slice(units, start, units.length);
+    return units_slice(units, space_at_end(vm, units, true), units.length);
 }
 
 Units units_trim_end(Vm *vm, Units units)
 {
-    for (; units.length > 0 && unicode_is_space(units_at(units, units.length - 1)); units.length--)
-        spend_fuel(vm, 1);
-    return units;
+    return units_slice(units, 0, units.length - space_at_end(vm, units, false));
 }
 
 static inline Units flattened_units(Vm *vm, String *string)

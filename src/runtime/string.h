@@ -180,6 +180,18 @@ void builder_reserve(StringBuilder *builder, size_t extra, bool wide);
 void builder_append_units(StringBuilder *builder, Units units);
 void builder_append_string(StringBuilder *builder, const String *string);
 void builder_append_ascii(StringBuilder *builder, const char *ascii);
-void builder_append_code_point(StringBuilder *builder, uint32_t code_point);
+void builder_append_code_point_slowly(StringBuilder *builder, uint32_t code_point);
+
+static inline void builder_append_code_point(StringBuilder *builder, uint32_t code_point)
+{
+    bool has_room = builder->length < builder->capacity;
+    if (likely(has_room && !builder->wide && code_point <= 0xFF))
+        ((uint8_t *)(builder->string + 1))[builder->length++] = (uint8_t)code_point;
+    else if (likely(has_room && builder->wide && code_point <= 0xFFFF))
+        ((uint16_t *)(builder->string + 1))[builder->length++] = (uint16_t)code_point;
+    else
+        builder_append_code_point_slowly(builder, code_point);
+}
+
 /* The result is flat. */
 CHECKED Value builder_finish(StringBuilder *builder);

@@ -70,7 +70,7 @@ void builder_append_ascii(StringBuilder *builder, const char *ascii)
     builder_append_units(builder, (Units){ ascii, (uint32_t)strlen(ascii), false });
 }
 
-void builder_append_code_point(StringBuilder *builder, uint32_t code_point)
+void builder_append_code_point_slowly(StringBuilder *builder, uint32_t code_point)
 {
     bool paired = code_point > 0xFFFF;
     if (!make_room(builder, 1 + paired, code_point > 0xFF))

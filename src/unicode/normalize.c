@@ -24,13 +24,14 @@ enum {
     HANGUL_COUNT = LEAD_COUNT * VOWEL_COUNT * TAIL_COUNT,
 
     FIRST_UNSTABLE = 0xA0,
+    FIRST_MARK = 0x300,
     SHORT_RUN = 16,
     CODE_POINT_BITS = 21,
 };
 
 uint8_t unicode_combining_class(uint32_t code_point)
 {
-    return (uint8_t)normalization_traits(code_point);
+    return code_point < FIRST_MARK ? 0 : (uint8_t)normalization_traits(code_point);
 }
 
 static bool needs_a_closer_look(uint32_t traits, NormalForm form)
@@ -67,7 +68,7 @@ unsigned unicode_decompose(uint32_t code_point, bool compatibility, uint32_t *ou
 /* The primary composite of the two, or 0. */
 static uint32_t compose_pair(uint32_t first, uint32_t second)
 {
-    if (!needs_a_closer_look(normalization_traits(second), NORMAL_FORM_NFC))
+    if (second < FIRST_MARK || !needs_a_closer_look(normalization_traits(second), NORMAL_FORM_NFC))
         return 0;
     if (first - LEAD_FIRST < LEAD_COUNT && second - VOWEL_FIRST < VOWEL_COUNT)
         return HANGUL_FIRST + ((first - LEAD_FIRST) * VOWEL_COUNT + second - VOWEL_FIRST) * TAIL_COUNT;
@@ -197,11 +198,14 @@ Units unicode_normalize(Meter *meter, Units text, NormalForm form)
 
     bool compatibility = form == NORMAL_FORM_NFKC || form == NORMAL_FORM_NFKD;
     Buffer list = { .meter = meter };
+    buffer_reserve(&list,
+                   ((size_t)text.length + text.length / 8 + UNICODE_MAX_DECOMPOSITION) * sizeof(uint32_t));
     for (uint32_t at = 0; at < text.length;) {
         meter_spend(meter, FUEL_PER_STEP);
         uint32_t *room = (uint32_t *)buffer_reserve(&list, UNICODE_MAX_DECOMPOSITION * sizeof *room);
+        *room = units_next_code_point(text, &at);
         list.length +=
-            unicode_decompose(units_next_code_point(text, &at), compatibility, room) * sizeof *room;
+            (*room < FIRST_UNSTABLE ? 1 : unicode_decompose(*room, compatibility, room)) * sizeof *room;
     }
     uint32_t *code_points = (uint32_t *)list.data;
     size_t count = list.length / sizeof *code_points;

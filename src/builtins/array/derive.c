@@ -1,4 +1,5 @@
 /* The methods that make a new array from their receiver. */
+#include "base/lanes.h"
 #include "builtins/array/internal.h"
 
 Object *slice_into_species(Vm *vm, const Sequence *sequence, int64_t start, int64_t count)
@@ -230,6 +231,11 @@ bool append_range(Vm *vm, Array *result, Object *source, int64_t start, int64_t 
         for (size_t done = 0, count = (size_t)(end - start); done < count;) {
             size_t stop = MIN(count, done + BULK_PIECE / sizeof(Value));
             spend_fuel(vm, stop - done);
+            for (; done + 2 <= stop; done += 2) {
+                ByteLanes two = lanes_load(from + done);
+                lanes_store(to + done,
+                            two | (lanes_equal_items(two, EMPTY, 3) & lanes_of_item(UNDEFINED, 3)));
+            }
             for (; done < stop; done++)
                 to[done] = from[done] == EMPTY ? UNDEFINED : from[done];
         }
@@ -287,6 +293,10 @@ Value array_to_reversed(Vm *vm, Args args)
     Array *result = array_to_fill(vm, sequence.length);
     if (!result)
         return THROWN;
+    if (still_dense(vm, &sequence) && append_range(vm, result, sequence.object, 0, sequence.length)) {
+        meter_reverse(&vm->meter, result->elements, result->length, 3);
+        return object_value(result);
+    }
     for (int64_t index = sequence.length - 1; index >= 0; index--) {
         Value element = read_element(vm, sequence.object, index);
         if (is_thrown(element))

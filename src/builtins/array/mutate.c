@@ -1,7 +1,6 @@
 /* The methods that change an array in place. Each does to a dense array's vector what its general steps would
  * do one property at a time. */
 #include "builtins/array/internal.h"
-#include "builtins/array/sort.h"
 
 /* Set for a value, DeletePropertyOrThrow for a hole. */
 static bool write_or_delete(Vm *vm, Object *object, int64_t index, Value element)
@@ -157,7 +156,7 @@ Value array_reverse(Vm *vm, Args args)
     Object *object = sequence.object;
     Array *array = still_dense(vm, &sequence);
     if (array) {
-        reverse_items(vm, array->elements, array->length);
+        meter_reverse(&vm->meter, array->elements, array->length, 3);
         return object_value(object);
     }
     for (int64_t lower = 0, upper = sequence.length - 1; lower < upper; lower++, upper--) {

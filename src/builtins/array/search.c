@@ -1,6 +1,7 @@
 /* at(), includes(), indexOf() and lastIndexOf(). */
 #include <math.h>
 
+#include "base/lanes.h"
 #include "builtins/array/internal.h"
 #include "runtime/typed_array.h"
 
@@ -13,7 +14,8 @@ Value sequence_at(Vm *vm, const Sequence *sequence, Args args)
 }
 
 enum {
-    SEARCH_PIECE = 4096
+    SEARCH_PIECE = 4096,
+    SEARCH_BLOCK = 4 * LANES_SIZE
 };
 
 /* `count` indices, from `start` by steps of 1 or -1. */
@@ -31,6 +33,15 @@ static Range clip(Range range, int64_t length)
     return (Range){ range.start - excess, range.count - excess, -1 };
 }
 
+static ALWAYS_INLINE bool block_has(const uint8_t *bytes, unsigned shift, uint64_t item)
+{
+    ByteLanes found = { 0 };
+#pragma GCC unroll 4
+    for (size_t at = 0; at < SEARCH_BLOCK; at += LANES_SIZE)
+        found |= lanes_equal_items(lanes_load(bytes + at), item, shift);
+    return lanes_mask(found);
+}
+
 /* Finds an item of 2^shift bytes that is either of two patterns. */
 static ALWAYS_INLINE int64_t scan_bits(Vm *vm, const void *items, unsigned shift, Range range, uint64_t first,
                                        uint64_t second)
@@ -38,7 +49,15 @@ static ALWAYS_INLINE int64_t scan_bits(Vm *vm, const void *items, unsigned shift
     int64_t index = range.start;
     for (int64_t left = range.count; left > 0; left -= SEARCH_PIECE) {
         int64_t piece = MIN(left, SEARCH_PIECE);
-        for (int64_t done = 0; done < piece; done++, index += range.step) {
+        int64_t done = 0;
+        for (const int64_t block = SEARCH_BLOCK >> shift; done + block <= piece;
+             done += block, index += block * range.step) {
+            const uint8_t *bytes =
+                (const uint8_t *)items + ((range.step > 0 ? index : index + 1 - block) << shift);
+            if (block_has(bytes, shift, first) || (second != first && block_has(bytes, shift, second)))
+                break;
+        }
+        for (; done < piece; done++, index += range.step) {
             uint64_t bits = element_load((const uint8_t *)items + (index << shift), shift);
             if (unlikely(bits == first || bits == second)) {
                 spend_fuel(vm, (size_t)done);

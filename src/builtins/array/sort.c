@@ -39,19 +39,6 @@ static void move_items(Sorter *sorter, uint64_t *to, const uint64_t *from, size_
     meter_move(&sorter->vm->meter, to, from, count * sizeof *to);
 }
 
-void reverse_items(Vm *vm, uint64_t *items, size_t count)
-{
-    for (size_t done = 0; done < count / 2;) {
-        size_t end = MIN(count / 2, done + BULK_PIECE / sizeof *items);
-        spend_fuel(vm, 2 * (end - done));
-        for (; done < end; done++) {
-            uint64_t item = items[done];
-            items[done] = items[count - 1 - done];
-            items[count - 1 - done] = item;
-        }
-    }
-}
-
 /* Puts the run at the start in ascending order, and returns its length. */
 static size_t take_run(Sorter *sorter, uint64_t *items, size_t count)
 {
@@ -62,7 +49,7 @@ static size_t take_run(Sorter *sorter, uint64_t *items, size_t count)
     for (; length < count && precedes(sorter, items[length], items[length - 1]) == descending; length++)
         spend_fuel(sorter->vm, 2);
     if (descending)
-        reverse_items(sorter->vm, items, length);
+        meter_reverse(&sorter->vm->meter, items, length, 3);
     return length;
 }
 

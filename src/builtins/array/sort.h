@@ -24,5 +24,3 @@ CHECKED bool sort_items(Vm *vm, uint64_t *items, size_t count, const Order *orde
 /* The same for values, none of them undefined: by a script's function, or if that is undefined by their text.
  */
 CHECKED bool sort_values(Vm *vm, Value *values, uint32_t count, Value comparator);
-
-void reverse_items(Vm *vm, uint64_t *items, size_t count);

@@ -12,8 +12,6 @@ enum {
     SLACK = 3,
 };
 
-typedef uint64_t WordLanes __attribute__((vector_size(LANES_SIZE)));
-
 static char *write_escape(char *out, uint32_t unit)
 {
     static const char letters['\\' + 1] = {

@@ -242,6 +242,15 @@ static Value test_integrity(Vm *vm, Value value, uint8_t forbidden)
     Answer extensible = object_is_extensible(vm, as_object(value));
     if (extensible != ANSWER_NO)
         return extensible == ANSWER_YES ? FALSE_VALUE : THROWN;
+    const Shape *shape = as_object(value)->shape;
+    if (shape_is_record(shape)) {
+        for (uint32_t slot = 0; slot < shape->count; slot++) {
+            spend_fuel(vm, 1);
+            if (shape_attributes(shape, slot) & forbidden)
+                return FALSE_VALUE;
+        }
+        return TRUE_VALUE;
+    }
     ValueList keys = { 0 };
     if (!object_own_keys(vm, as_object(value), &keys))
         return THROWN;

@@ -94,7 +94,8 @@ static bool read_replacement(Vm *vm, Args args, Replacement *replacement)
     return true;
 }
 
-static bool append_replacement(StringBuilder *builder, const Replacement *replacement, uint32_t position)
+static ALWAYS_INLINE bool append_replacement(StringBuilder *builder, const Replacement *replacement,
+                                             uint32_t position)
 {
     Vm *vm = builder->vm;
     if (replacement->substitutes) {
@@ -114,7 +115,7 @@ static bool append_replacement(StringBuilder *builder, const Replacement *replac
     return text != NULL;
 }
 
-static Value replace_matches(Vm *vm, Args args, const char *name, uint32_t most)
+static Value replace_matches(Vm *vm, Args args, const char *name, bool replaces_all)
 {
     Value result = delegate(vm, args, name, SYMBOL(replace), 1);
     if (result != EMPTY)
@@ -131,16 +132,21 @@ static Value replace_matches(Vm *vm, Args args, const char *name, uint32_t most)
     StringBuilder builder = { .vm = vm };
     builder_reserve(
         &builder, (size_t)subject.length - length + (replacement.text ? replacement.text->length : 0), false);
-    uint32_t done = 0;
-    while (found >= 0 && !builder.too_long) {
-        spend_fuel(vm, 2 * (size_t)FUEL_PER_STEP);
-        builder_append_units(&builder, units_slice(subject, done, (uint32_t)found));
-        if (!append_replacement(&builder, &replacement, (uint32_t)found))
-            return THROWN;
-        done = (uint32_t)found + length;
-        found = --most > 0
-                    ? string_index_of(vm, replacement.subject, replacement.wanted, done + (length == 0))
-                    : -1;
+    uint32_t done = 0, places[32] = { (uint32_t)found };
+    for (uint32_t count = 1; count > 0 && !builder.too_long;) {
+        for (uint32_t index = 0; index < count; index++) {
+            spend_fuel(vm, 2 * (size_t)FUEL_PER_STEP);
+            builder_append_units(&builder, units_slice(subject, done, places[index]));
+            if (!append_replacement(&builder, &replacement, places[index]))
+                return THROWN;
+            done = places[index] + length;
+        }
+        if (!replaces_all)
+            break;
+        places[0] = done + 1;
+        count = length == 0 ? done < subject.length
+                            : units_find_several(&vm->meter, subject, string_units(replacement.wanted), done,
+                                                 places, COUNT_OF(places));
     }
     builder_append_units(&builder, units_slice(subject, done, subject.length));
     return builder_finish(&builder);
@@ -149,15 +155,14 @@ static Value replace_matches(Vm *vm, Args args, const char *name, uint32_t most)
 /* String.prototype.replace ( searchValue, replaceValue ) */
 static Value string_replace(Vm *vm, Args args)
 {
-    return replace_matches(vm, args, "replace", 1);
+    return replace_matches(vm, args, "replace", false);
 }
 
 /* String.prototype.replaceAll ( searchValue, replaceValue ) */
 static Value string_replace_all(Vm *vm, Args args)
 {
-    return require_global_pattern(vm, args, "replaceAll")
-               ? replace_matches(vm, args, "replaceAll", UINT32_MAX)
-               : THROWN;
+    return require_global_pattern(vm, args, "replaceAll") ? replace_matches(vm, args, "replaceAll", true)
+                                                          : THROWN;
 }
 
 static Value split_into_units(Vm *vm, const String *string, uint32_t limit)

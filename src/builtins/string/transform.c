@@ -165,7 +165,17 @@ static Value string_normalize(Vm *vm, Args args)
 static uint32_t find_lone_surrogate(Vm *vm, Units units, uint32_t start)
 {
     for (uint32_t at = start; units.wide && at < units.length;) {
-        spend_fuel(vm, 1);
+        spend_fuel(vm, 2);
+        const uint32_t step = LANES_SIZE / sizeof(uint16_t);
+        if (units.length - at >= step) {
+            UnitLanes lanes = (UnitLanes)lanes_load(units_slice(units, at, at).data);
+            uint32_t surrogates = lanes_mask((ByteLanes)((lanes & 0xF800) == 0xD800));
+            if (likely(!surrogates)) {
+                at += step;
+                continue;
+            }
+            at += lanes_before(surrogates) / 2;
+        }
         if (is_surrogate(units_next_code_point(units, &at)))
             return at - 1;
     }

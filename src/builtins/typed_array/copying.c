@@ -129,19 +129,7 @@ Value typed_array_copy_within(Vm *vm, Args args)
 
 static Value reversed(Vm *vm, View *view)
 {
-    unsigned shift = view->shift;
-    uint8_t *bytes = view_bytes(view);
-    size_t length = view_length(view);
-    for (size_t done = 0; done < length / 2;) {
-        size_t end = MIN(length / 2, done + (BULK_PIECE >> shift));
-        spend_fuel(vm, 2 * (end - done));
-        for (; done < end; done++) {
-            uint8_t *lower = bytes + (done << shift), *upper = bytes + ((length - 1 - done) << shift);
-            uint64_t bits = element_load(lower, shift);
-            element_store(lower, shift, element_load(upper, shift));
-            element_store(upper, shift, bits);
-        }
-    }
+    meter_reverse(&vm->meter, view_bytes(view), view_length(view), view->shift);
     return object_value(view);
 }
 
