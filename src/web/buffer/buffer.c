@@ -55,7 +55,10 @@ bool fill_bytes(Vm *vm, Text range, Value value, Value encoding_name)
             return false;
         pattern = encoding->encode(vm, flat_string(vm, value));
     } else if (!bytes_of(value, &pattern)) {
-        byte = (char)(is_number(value) ? double_to_int32(as_number(value)) : value == TRUE_VALUE);
+        double number = 0;
+        if (!read_loose_index(vm, value, "value", &number))
+            return false;
+        byte = (char)double_to_int32(number);
         pattern = (Text){ &byte, 1 };
     }
     if (pattern.length == 0 && range.length > 0) {
@@ -98,14 +101,17 @@ static Value buffer_from_string(Vm *vm, Value text, Value encoding_name)
 static Value buffer_over(Vm *vm, ArrayBuffer *memory, Value offset_value, Value length_value)
 {
     double offset = 0, length = INFINITY;
-    if (!read_loose_index(vm, offset_value, "offset", &offset) || !read_loose_index(vm, length_value, "length", &length))
+    if (!read_loose_index(vm, offset_value, "offset", &offset) ||
+        !read_loose_index(vm, length_value, "length", &length))
         return THROWN;
     double room = (double)memory->length - offset;
     length = length_value == UNDEFINED ? room : MAX(length, 0);
     if (offset < 0 || room < 0 || length > room)
-        return throw_coded_error(vm, ERROR_RANGE, "ERR_BUFFER_OUT_OF_BOUNDS", "\"%s\" is outside of buffer bounds",
+        return throw_coded_error(vm, ERROR_RANGE, "ERR_BUFFER_OUT_OF_BOUNDS",
+                                 "\"%s\" is outside of buffer bounds",
                                  offset < 0 || room < 0 ? "offset" : "length");
-    return object_value(view_new(vm, buffer_shape(vm), ELEMENT_UINT8, memory, (size_t)offset, (size_t)length));
+    return object_value(
+        view_new(vm, buffer_shape(vm), ELEMENT_UINT8, memory, (size_t)offset, (size_t)length));
 }
 
 static Value buffer_from_elements(Vm *vm, Object *source)

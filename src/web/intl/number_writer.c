@@ -177,7 +177,7 @@ static Layout lay_out(const NumberFormat *format, const Amount *amount, Text com
     /* Any sign goes where the negative pattern has its minus. */
     bool has_mark = layout.sign != NO_SIGN || is_approximate;
     bool uses_negative =
-        negative.length > 0 && (text_has(negative, '-') ? has_mark : layout.sign == MINUS && !is_approximate);
+        negative.length > 0 && (layout.sign == MINUS || (has_mark && text_has(negative, '-')));
     layout.leads_with_sign = has_mark && !uses_negative;
     layout.has_body =
         split_pattern(uses_negative ? negative : positive, &layout.prefix, &layout.suffix).length > 0;
@@ -426,8 +426,7 @@ void write_number_range(Parts *parts, const NumberFormat *format, Amount *start,
     }
 
     /* A single character, such as "$" or "K", is short enough to repeat. */
-    bool shares_affixes =
-        same_affixes && utf8_measure(&vm->meter, affixes, SURROGATES_KEPT).length > 1;
+    bool shares_affixes = same_affixes && utf8_measure(&vm->meter, affixes, SURROGATES_KEPT).length > 1;
     bool has_exponent =
         format->rounding.notation == NOTATION_SCIENTIFIC || format->rounding.notation == NOTATION_ENGINEERING;
     Name name = name_for(vm, format, plural_of_range(format->service.locale.data, first.plural, last.plural));
