@@ -22,6 +22,7 @@ enum {
     EDGE_CAPACITY = 32 * 1024,
     WORDS_PER_TURN = 512,
     FETCHES_IN_FLIGHT = 16,
+    RECENT_EDGES = 512,
     EPHEMERON_ROUNDS = 6,
     FUEL_PER_CELL = 16,
     WORDS_PER_CELL = 16, /* of a row, that take as long to trace */
@@ -39,8 +40,10 @@ typedef struct Collector {
     Work *stack;
     size_t depth;
     Cell **edges, **edges_end;
-    const Shape *last_shape; /* needs no edge again */
-    size_t cell_count;       /* marked: a measure of the work */
+    /* These need no edge again. Records tend to share their shape, and many of their strings. */
+    const Shape *last_shape;
+    Value recent[RECENT_EDGES];
+    size_t cell_count; /* marked: a measure of the work */
     bool overflowed;
     bool saw_ephemerons;
     bool weak_is_strong;
@@ -155,8 +158,10 @@ static ALWAYS_INLINE Cell **add_edges(Collector *collector, Cell **top, const Va
     }
     for (const Value *end = values + count; values != end; values++) {
         Value value = *values;
+        Value *recent = &collector->recent[value / GRANULE % RECENT_EDGES];
         *top = pointer_of(value);
-        top += is_pointer(value);
+        top += is_pointer(value) & (value != *recent);
+        *recent = value;
     }
     return top;
 }
@@ -516,7 +521,8 @@ static bool clear_if_key_died(UNUSED Collector *collector, Value *pair)
  * end would take quadratic time. The last round keeps every value instead, which a script can't observe. */
 static void settle_ephemerons(Collector *collector)
 {
-    for (unsigned round = 1; visit_ephemerons(collector, mark_if_key_lives) && !collector->weak_is_strong; round++)
+    for (unsigned round = 1; visit_ephemerons(collector, mark_if_key_lives) && !collector->weak_is_strong;
+         round++)
         collector->weak_is_strong = round == EPHEMERON_ROUNDS;
     visit_ephemerons(collector, clear_if_key_died);
 }
