@@ -58,7 +58,7 @@ function driverArguments({ script, input, library, echo }) {
 }
 
 /** The figures of a workload, by engine: all that can run it, or only those whose labels are given. */
-function timeRow(workload, labels) {
+function timeRow(workload, labels = workload.labels) {
   const args = driverArguments(workload);
   const takesPart = ({ label, only }) => labels?.includes(label) ?? only?.test(workload.group) ?? true;
   const samples = new Map(engines.filter(takesPart).map((engine) => [engine, []]));

@@ -38,6 +38,8 @@ export function workloads(packages) {
       input: () => read("@octokit/openapi/generated/api.github.com.json"),
     },
     ...scriptsIn("kernels").map((name) => ({ group: "kernels", name, script: here(`kernels/${name}.js`) })),
+    // QuickJS has no Intl.
+    ...scriptsIn("intl").map((name) => ({ group: "intl", name, script: here(`intl/${name}.js`), labels: ["cordon", "V8"] })),
     ...libraries.map(([name, file, input]) => ({
       group: "libraries",
       name,
