@@ -114,7 +114,10 @@ void end_with_message(Run *run, cordon_error_kind kind, const Buffer *message, C
 
 void end_with_syntax_error(Run *run, const CompileError *mistake)
 {
-    cordon_error error = error_of_kind(CORDON_ERROR_SYNTAX, mistake->message);
+    Buffer message = { .meter = &run->vm->meter };
+    buffer_append_text(&message, mistake->message);
+    advice_append_for_syntax(run->vm, &message, from_host(run->options.code), mistake->position);
+    cordon_error error = error_of_kind(CORDON_ERROR_SYNTAX, buffer_text(&message));
     Buffer frame = { .meter = &run->vm->meter };
     append_place(&error, &frame, from_host(run->options.code), mistake->position);
     error.frame = for_host(buffer_text(&frame));

@@ -40,11 +40,12 @@ static void define_global(Run *run, cordon_text name, Value value)
 }
 
 /* The object that a part of a function's name leads to, or NULL if something else has that name. */
-static Object *enter_namespace(Vm *vm, Object *holder, Key key)
+static Object *enter_namespace(Vm *vm, Object *holder, Key key, ValueList *namespaces)
 {
     Descriptor found;
     if (!ordinary_get_own(vm, holder, key, &found)) {
         Object *made = object_new(vm, 4);
+        list_push(vm, namespaces, object_value(made));
         return define(vm, holder, key, object_value(made)) ? made : NULL;
     }
     if (found.value == EMPTY || !is_object(found.value) || as_object(found.value)->shape->exotic)
@@ -52,18 +53,48 @@ static Object *enter_namespace(Vm *vm, Object *holder, Key key)
     return as_object(found.value);
 }
 
-static bool define_function(Run *run, size_t index)
+/* For `a` that comes after `a.b`: the function takes the namespace's place, and its members. */
+static bool replace_namespace(Vm *vm, Object *holder, Key key, Value function, const ValueList *namespaces)
+{
+    Value old = object_peek(vm, holder, key);
+    uint32_t index = namespaces->count;
+    for (; index > 0 && namespaces->values[index - 1] != old; index--)
+        spend_fuel(vm, 1);
+    if (index == 0)
+        return false;
+    ValueList keys = { 0 };
+    ordinary_own_keys(vm, as_object(old), &keys);
+    for (uint32_t at = 0; at < keys.count; at++)
+        define(vm, as_object(function), keys.values[at], object_peek(vm, as_object(old), keys.values[at]));
+    Descriptor descriptor = data_descriptor(function, PROPERTY_PLAIN);
+    return ordinary_define(vm, holder, key, &descriptor);
+}
+
+static bool define_function(Run *run, size_t index, ValueList *namespaces)
 {
     Vm *vm = run->vm;
     cordon_function rest = run->options.functions[index];
     for (Object *holder = intrinsic(vm, INTRINSIC_GLOBAL); holder;) {
         bool last;
         Key key = key_from_name(vm, take_name_part(&rest, &last));
-        if (last)
-            return define(vm, holder, key, host_function_new(vm, index, key));
-        holder = enter_namespace(vm, holder, key);
+        if (last) {
+            Value function = host_function_new(vm, index, key);
+            return define(vm, holder, key, function) ||
+                   replace_namespace(vm, holder, key, function, namespaces);
+        }
+        holder = enter_namespace(vm, holder, key, namespaces);
     }
     return false;
+}
+
+/* So that strict code can assign it, and any code can read it first. */
+static void declare_output(Vm *vm)
+{
+    Object *global = intrinsic(vm, INTRINSIC_GLOBAL);
+    Key key = key_from_ascii(vm, "output");
+    Descriptor given;
+    if (!ordinary_get_own(vm, global, key, &given))
+        object_put(vm, global, key, UNDEFINED, PROPERTY_HIDDEN);
 }
 
 static Value input_value(Run *run, const cordon_global *global)
@@ -97,8 +128,11 @@ void globals_install(Run *run)
     if ((options->time_zone.length || options->locale.length) && !intl_check_settings(run->vm))
         refuse(run, NULL, (cordon_text){ 0 }, NULL);
     install_inputs(run);
+    ValueList namespaces = { 0 };
     for (size_t index = 0; index < options->function_count; index++) {
-        if (!define_function(run, index))
+        if (!define_function(run, index, &namespaces))
             refuse(run, "host function", options->functions[index].name, "clashes with another name");
     }
+    if (options->result == CORDON_RESULT_OUTPUT)
+        declare_output(run->vm);
 }
