@@ -23,9 +23,10 @@ enum {
     WORDS_PER_TURN = 512,
     FETCHES_IN_FLIGHT = 16,
     RECENT_EDGES = 512,
-    EPHEMERON_ROUNDS = 6,
+
     FUEL_PER_CELL = 16,
     WORDS_PER_CELL = 16, /* of a row, that take as long to trace */
+    WAITING_PAIR = 1,    /* in a key's borrowed word: it is a pair's address */
     LARGE_REGION = 1,    /* in a region's address: it is a Block */
 };
 
@@ -46,7 +47,7 @@ typedef struct Collector {
     size_t cell_count; /* marked: a measure of the work */
     bool overflowed;
     bool saw_ephemerons;
-    bool weak_is_strong;
+
     uintptr_t *regions; /* open-addressed, by the CHUNK_SIZE windows that each overlaps */
     size_t region_mask;
     uintptr_t lowest, highest;
@@ -141,7 +142,7 @@ static void *pointer_of(Value value)
     return (void *)(value & ~(Value)TAG_BITS);
 }
 
-static COLD void mark_values(Collector *collector, const Value *values, size_t count)
+static NOINLINE void mark_values(Collector *collector, const Value *values, size_t count)
 {
     for (size_t index = 0; index < count; index++) {
         if (is_pointer(values[index]))
@@ -296,9 +297,51 @@ static ALWAYS_INLINE bool is_within(const Cell *cell, const void *pointer)
     return (uintptr_t)pointer - (uintptr_t)cell <= cell_size(cell);
 }
 
+/* A weak table's pair whose key is not marked yet waits on that key, in a list that takes no memory: the key
+ * lends one of its words, which points to the pair, and the pair holds that word's contents, as a number, in
+ * the key's place. Tracing the key undoes this, and the pairs that still wait at the end are dead. */
+static uintptr_t *borrowed_word(Value key)
+{
+    return is_symbol(key) ? (uintptr_t *)&as_symbol(key)->description : (uintptr_t *)&as_object(key)->shape;
+}
+
+static void trace_pairs(Collector *collector, Work work)
+{
+    Vector *table = (Vector *)work.cell;
+    collector->saw_ephemerons = true;
+    if (table->cell.granules)
+        chunk_of(table)->has_ephemerons = true;
+    size_t taken = take_turn(collector, work, table->capacity & ~1U);
+    collector->vm->meter.fuel -= (int64_t)taken * FUEL_PER_CELL;
+    for (Value *pair = table->values + work.resume_at, *end = pair + taken; pair != end; pair += 2) {
+        if (!is_pointer(pair[0]))
+            continue;
+        if (heap_is_live(pointer_of(pair[0]))) {
+            mark_values(collector, &pair[1], 1);
+        } else {
+            uintptr_t *word = borrowed_word(pair[0]);
+            pair[0] = *word | INT_TAG;
+            *word = (uintptr_t)pair | WAITING_PAIR;
+        }
+    }
+}
+
+static void release_pairs(Collector *collector, Value key)
+{
+    for (uintptr_t *word = borrowed_word(key); *word & WAITING_PAIR;) {
+        Value *pair = (Value *)(*word - WAITING_PAIR);
+        *word = pair[0] & ~INT_TAG;
+        pair[0] = key;
+        mark_values(collector, &pair[1], 1);
+        spend_fuel(collector->vm, FUEL_PER_CELL);
+    }
+}
+
 static ALWAYS_INLINE Cell **trace_object(Collector *collector, Cell **top, const Object *object)
 {
     if (object->shape != collector->last_shape) {
+        if (unlikely((uintptr_t)object->shape & WAITING_PAIR))
+            release_pairs(collector, object_value(object));
         collector->last_shape = object->shape;
         top = add_edge(collector, top, object->shape);
     }
@@ -374,15 +417,12 @@ static Cell **trace(Collector *collector, Cell **top, Work work)
         top = add_edges(collector, top, &((Accessor *)cell)->getter, 1);
         return add_edges(collector, top, &((Accessor *)cell)->setter, 1);
     case KIND_SYMBOL:
+        release_pairs(collector, symbol_value((Symbol *)cell));
         return add_edge(collector, top, ((Symbol *)cell)->description);
     case KIND_SHAPE:
         return trace_shape(collector, top, (Shape *)cell);
     case KIND_EPHEMERONS:
-        if (collector->weak_is_strong)
-            return trace_row(collector, top, work, ((Vector *)cell)->values, ((Vector *)cell)->capacity);
-        collector->saw_ephemerons = true;
-        if (cell->granules)
-            chunk_of(cell)->has_ephemerons = true;
+        trace_pairs(collector, work);
         return top;
     default:
         assert(cell->kind > KIND_CLOSURE);
@@ -466,65 +506,31 @@ static void finish_tracing(Collector *collector)
 
 /* ---- Ephemerons ---- */
 
-/* Says whether it found more to mark. */
-typedef bool (*PairVisitor)(Collector *collector, Value *pair);
-
-static bool visit_pairs(Collector *collector, Cell *cell, PairVisitor visit)
+static void clear_dead_pairs(Vm *vm, Cell *cell)
 {
     if (cell->kind != KIND_EPHEMERONS || !heap_is_live(cell))
-        return false;
+        return;
     Vector *table = (Vector *)cell;
-    bool progress = false;
     for (uint32_t index = 0; index + 1 < table->capacity; index += 2) {
-        spend_fuel(collector->vm, FUEL_PER_CELL);
-        if (is_pointer(table->values[index]))
-            progress |= visit(collector, &table->values[index]);
+        spend_fuel(vm, FUEL_PER_STEP);
+        if (is_number(table->values[index])) {
+            table->values[index] = TOMBSTONE;
+            table->values[index + 1] = EMPTY;
+        }
     }
-    return progress;
 }
 
-static bool visit_ephemerons(Collector *collector, PairVisitor visit)
+static void sweep_ephemerons(Vm *vm)
 {
-    Heap *heap = &collector->vm->heap;
-    bool progress = false;
-    for (Chunk *chunk = heap->chunks; chunk; chunk = chunk->next) {
-        spend_fuel(collector->vm, BITMAP_WORDS);
+    for (Chunk *chunk = vm->heap.chunks; chunk; chunk = chunk->next) {
+        spend_fuel(vm, chunk->has_ephemerons ? CHUNK_GRANULES : FUEL_PER_CELL);
         for (Cell *cell = chunk->has_ephemerons ? first_cell(chunk) : NULL; cell; cell = next_cell(cell))
-            progress |= visit_pairs(collector, cell, visit);
+            clear_dead_pairs(vm, cell);
     }
-    for (Block *block = heap->large_cells; block; block = block->next)
-        progress |= visit_pairs(collector, (Cell *)(block + 1), visit);
-    return progress;
-}
-
-static bool mark_if_key_lives(Collector *collector, Value *pair)
-{
-    if (!is_pointer(pair[1]) || heap_is_live(pointer_of(pair[1])))
-        return false;
-    if (!collector->weak_is_strong && !heap_is_live(pointer_of(pair[0])))
-        return false;
-    mark(collector, pointer_of(pair[1]));
-    finish_tracing(collector);
-    return true;
-}
-
-static bool clear_if_key_died(UNUSED Collector *collector, Value *pair)
-{
-    if (!heap_is_live(pointer_of(pair[0]))) {
-        pair[0] = TOMBSTONE;
-        pair[1] = EMPTY;
+    for (Block *block = vm->heap.large_cells; block; block = block->next) {
+        spend_fuel(vm, FUEL_PER_CELL);
+        clear_dead_pairs(vm, (Cell *)(block + 1));
     }
-    return false;
-}
-
-/* Each round follows at least one link of a chain in which values are keys, so following a long chain to its
- * end would take quadratic time. The last round keeps every value instead, which a script can't observe. */
-static void settle_ephemerons(Collector *collector)
-{
-    for (unsigned round = 1; visit_ephemerons(collector, mark_if_key_lives) && !collector->weak_is_strong;
-         round++)
-        collector->weak_is_strong = round == EPHEMERON_ROUNDS;
-    visit_ephemerons(collector, clear_if_key_died);
 }
 
 /* ---- A collection ---- */
@@ -636,7 +642,7 @@ static NOINLINE void collect(Vm *vm)
     mark_roots(&collector, __builtin_frame_address(0));
     finish_tracing(&collector);
     if (collector.saw_ephemerons)
-        settle_ephemerons(&collector);
+        sweep_ephemerons(vm);
     atoms_sweep(vm);
     shapes_sweep(vm);
     pool_return_block(heap->workspace, heap->workspace_size);
