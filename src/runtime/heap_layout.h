@@ -65,6 +65,22 @@ static inline size_t cell_size(const Cell *cell)
     return likely(cell->granules) ? (size_t)cell->granules * GRANULE : block_of(cell)->cell_size;
 }
 
+static inline bool bit_is_set(const uint64_t *bitmap, size_t bit)
+{
+    return (bitmap[bit / 64] >> (bit % 64)) & 1;
+}
+
+static inline Cell *first_cell(Chunk *chunk)
+{
+    return (Cell *)(chunk + 1);
+}
+
+static inline Cell *next_cell(Cell *cell)
+{
+    Cell *next = (Cell *)((char *)cell + (size_t)cell->granules * GRANULE);
+    return granule_of(next) == 0 ? NULL : next;
+}
+
 /* A Vm, in the first cell of its first chunk, followed by the host's data. Both are zeroed. */
 Vm *heap_create(size_t cap, size_t host_size);
 void heap_destroy(Vm *vm);
