@@ -123,9 +123,13 @@ void compile_call(Compiler *c, Node *node, Register dest)
     uint32_t count = compile_arguments(c, node);
     if (node->kind == NODE_EVAL && node->arguments)
         compile_direct_eval(c, node, base, dest, &end);
+    bool is_spread = node->flags & HAS_SPREAD;
+    Register last = count && !is_spread ? take_back_move(c, base + 1 + count) : NO_REGISTER;
     locate(c, node->position, node->callee);
-    if (node->flags & HAS_SPREAD)
+    if (is_spread)
         EMIT(c, OP_CALL_SPREAD, dest, base);
+    else if (last != NO_REGISTER)
+        EMIT(c, has_this ? OP_CALL_METHOD_WITH_LAST : OP_CALL_WITH_LAST, dest, base, count, last);
     else
         EMIT(c, has_this ? OP_CALL_METHOD : OP_CALL, dest, base, count);
     bind_label(c, &end);

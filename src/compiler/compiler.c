@@ -59,7 +59,7 @@ const Program *compile(Meter *meter, const CompileOptions *options, CompileError
     memset((void *)names, 0, name_capacity * sizeof(Name *));
 
     Tree tree = {
-        .arena = { .meter = meter },
+        .arena = { .meter = meter, .opaque = true },
         .names = names_on(meter, names, name_capacity),
         .source = options->source,
         .grammar = grammars[options->goal],

@@ -31,6 +31,13 @@ void emit_branch(Compiler *c, Opcode opcode, Label *label, Operands operands)
     emit_instruction(c, opcode, operands);
 }
 
+/* Control can arrive at the next instruction from elsewhere. */
+static void mark_entry(Compiler *c)
+{
+    c->frame.is_unreachable = false;
+    c->frame.move_end = 0;
+}
+
 void bind_label(Compiler *c, Label *label)
 {
     label->target = here(c) + 1;
@@ -43,21 +50,21 @@ void bind_label(Compiler *c, Label *label)
             word += format->words[i];
         memcpy(&label->last_jump, word_at(c, word), sizeof label->last_jump);
         patch_offset(c, word, (int32_t)(here(c) - jump));
-        c->frame.is_unreachable = false;
+        mark_entry(c);
     }
 }
 
 void bind_entry(Compiler *c, Label *label)
 {
     bind_label(c, label);
-    c->frame.is_unreachable = false;
+    mark_entry(c);
 }
 
 void bind_handler(Compiler *c, uint32_t start, uint32_t end, Register exception)
 {
     Handler *handler = buffer_extend(&c->handlers, sizeof(Handler));
     *handler = (Handler){ .start = start, .end = end, .target = here(c), .exception_register = exception };
-    c->frame.is_unreachable = false;
+    mark_entry(c);
 }
 
 void emit_jump(Compiler *c, Label *label)
@@ -66,10 +73,40 @@ void emit_jump(Compiler *c, Label *label)
         BRANCH(c, label, OP_JUMP, 0);
 }
 
+static bool follows_move(const Compiler *c)
+{
+    return c->frame.move_end && c->frame.move_end == here(c);
+}
+
 void emit_move(Compiler *c, Register to, Register from)
 {
-    if (to != from && to != NO_REGISTER)
+    if (to == from || to == NO_REGISTER)
+        return;
+    if (follows_move(c) && c->frame.move_opcode == OP_MOVE) {
+        c->code.length -= LENGTH_MOVE * sizeof(Word);
+        const Word *first = (const Word *)word_at(c, here(c));
+        EMIT(c, OP_MOVE_TWO, first[1], first[2], to, from);
+        c->frame.move_opcode = OP_MOVE_TWO;
+    } else {
         EMIT(c, OP_MOVE, to, from);
+        c->frame.move_opcode = OP_MOVE;
+    }
+    c->frame.move_end = here(c);
+}
+
+Register take_back_move(Compiler *c, Register to)
+{
+    if (!follows_move(c))
+        return NO_REGISTER;
+    Word *end = (Word *)word_at(c, here(c));
+    if (end[-2] != to)
+        return NO_REGISTER;
+    if (c->frame.move_opcode == OP_MOVE_TWO)
+        end[-LENGTH_MOVE_TWO] = OP_MOVE;
+    c->code.length -=
+        (c->frame.move_opcode == OP_MOVE ? LENGTH_MOVE : LENGTH_MOVE_TWO - LENGTH_MOVE) * sizeof(Word);
+    c->frame.move_end = 0;
+    return end[-1];
 }
 
 void emit_throw(Compiler *c, ErrorType type, uint32_t message)
@@ -122,6 +159,7 @@ void locate(Compiler *c, uint32_t position, const Node *subject)
     if (span.end)
         out = write_number(write_difference(out, position - span.start), span.end - span.start);
     c->positions.length += (size_t)(out - start);
+    frame->move_end = 0;
     frame->located_word = here(c);
     frame->located_position = position;
 }

@@ -65,6 +65,8 @@ typedef struct Frame {
     /* Where this function's part of each of the compiler's buffers starts. */
     size_t code_start, caches_start, handlers_start, positions_start;
     uint32_t located_word, located_position;
+    uint32_t move_end; /* where the latest move ends, unless something refers to that place */
+    Opcode move_opcode;
     uint32_t mark;
     uint32_t construct_cache; /* one past the latest cache of a `new` */
     Register top;
@@ -170,6 +172,8 @@ void emit_branch(Compiler *c, Opcode opcode, Label *label, Operands operands);
 
 void emit_jump(Compiler *c, Label *label);
 void emit_move(Compiler *c, Register to, Register from);
+/* If the last thing emitted is a move to `to`, removes it and gives its source. Else NO_REGISTER. */
+Register take_back_move(Compiler *c, Register to);
 void emit_throw(Compiler *c, ErrorType type, uint32_t message);
 void bind_label(Compiler *c, Label *label);
 /* For a place that is reached from further on. */

@@ -105,6 +105,45 @@ void compile_unary(Compiler *c, Node *node, Register dest)
     }
 }
 
+static bool find_type_name(const Name *name, TypeName *type)
+{
+    static const char *const texts[] = {
+        [TYPE_UNDEFINED] = "undefined", [TYPE_OBJECT] = "object",     [TYPE_BOOLEAN] = "boolean",
+        [TYPE_NUMBER] = "number",       [TYPE_STRING] = "string",     [TYPE_SYMBOL] = "symbol",
+        [TYPE_BIGINT] = "bigint",       [TYPE_FUNCTION] = "function",
+    };
+    for (size_t i = 0; i < COUNT_OF(texts) && !name->wide; i++) {
+        if (name->length == strlen(texts[i]) && memcmp(name->data, texts[i], name->length) == 0) {
+            *type = (TypeName)i;
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_equality(const Node *node)
+{
+    return node->operation >= TOKEN_EQUAL && node->operation <= TOKEN_STRICT_NOT_EQUAL;
+}
+
+static bool is_negated(const Node *node)
+{
+    return node->operation == TOKEN_NOT_EQUAL || node->operation == TOKEN_STRICT_NOT_EQUAL;
+}
+
+/* `typeof value === "type"` and the like. */
+static bool is_type_test(const Node *node, TypeName *type)
+{
+    return is_equality(node) && node->left->kind == NODE_UNARY && node->left->operation == WORD_TYPEOF &&
+           node->right->kind == NODE_STRING && find_type_name(node->right->name, type);
+}
+
+static bool is_nullish_test(const Node *node)
+{
+    return (node->operation == TOKEN_EQUAL || node->operation == TOKEN_NOT_EQUAL) &&
+           (node->right->kind == NODE_NULL || node->right->kind == NODE_UNDEFINED);
+}
+
 void emit_operation(Compiler *c, const Node *node, Register dest, Register left, Node *right)
 {
     const Operation *operation = &operations[node->operation];
@@ -113,6 +152,10 @@ void emit_operation(Compiler *c, const Node *node, Register dest, Register left,
     if (operation->with_int && is_int_literal(right, &integer)) {
         locate(c, node->position, NULL);
         EMIT(c, operation->with_int, dest, left, (uint32_t)integer);
+    } else if (operation->jump == OP_JUMP_IF_STRICT_EQUAL && is_int_literal(right, &integer)) {
+        EMIT(c, OP_STRICT_EQUAL_INT, dest, left, (uint32_t)integer, !is_negated(node));
+    } else if (is_nullish_test(node)) {
+        EMIT(c, OP_IS_NULLISH, dest, left, !is_negated(node));
     } else {
         Register value = compile_using(c, right, dest == left ? NO_REGISTER : spare_of(c, dest));
         locate(c, node->position, NULL);
@@ -126,6 +169,12 @@ void compile_binary(Compiler *c, Node *node, Register dest)
     Node *link = node;
     for (put_literal_last(link); link->left->kind == NODE_BINARY; put_literal_last(link))
         link = link->left;
+    TypeName type;
+    if (is_type_test(node, &type)) {
+        Register value = compile_typeof_operand(c, node->left->operand, spare_of(c, dest));
+        EMIT(c, OP_IS_TYPEOF, dest, value, type, !is_negated(node));
+        return;
+    }
     Register running = link == node ? spare_of(c, dest) : scratch(c, dest);
     Register left = compile_lasting(c, link->left, running, link->right->flags);
     for (; link != node; link = link->next) {
@@ -183,22 +232,6 @@ static void branch_on_logical(Compiler *c, Node *node, bool sense, Label *label)
     bind_label(c, &skip);
 }
 
-static bool find_type_name(const Name *name, TypeName *type)
-{
-    static const char *const texts[] = {
-        [TYPE_UNDEFINED] = "undefined", [TYPE_OBJECT] = "object",     [TYPE_BOOLEAN] = "boolean",
-        [TYPE_NUMBER] = "number",       [TYPE_STRING] = "string",     [TYPE_SYMBOL] = "symbol",
-        [TYPE_BIGINT] = "bigint",       [TYPE_FUNCTION] = "function",
-    };
-    for (size_t i = 0; i < COUNT_OF(texts) && !name->wide; i++) {
-        if (name->length == strlen(texts[i]) && memcmp(name->data, texts[i], name->length) == 0) {
-            *type = (TypeName)i;
-            return true;
-        }
-    }
-    return false;
-}
-
 void branch_if_same(Compiler *c, Register left, Node *right, bool sense, Label *label)
 {
     Register top = c->frame.top;
@@ -221,13 +254,11 @@ static void branch_on_comparison(Compiler *c, Node *node, bool sense, Label *lab
     put_literal_last(node);
     const Operation *operation = &operations[node->operation];
     Node *right = node->right;
-    bool is_loose = operation->jump == OP_JUMP_IF_EQUAL;
     bool is_strict = operation->jump == OP_JUMP_IF_STRICT_EQUAL;
-    sense ^= node->operation == TOKEN_NOT_EQUAL || node->operation == TOKEN_STRICT_NOT_EQUAL;
+    sense ^= is_negated(node);
 
     TypeName type;
-    if ((is_loose || is_strict) && node->left->kind == NODE_UNARY && node->left->operation == WORD_TYPEOF &&
-        right->kind == NODE_STRING && find_type_name(right->name, &type)) {
+    if (is_type_test(node, &type)) {
         Register value = compile_typeof_operand(c, node->left->operand, NO_REGISTER);
         BRANCH(c, label, OP_JUMP_IF_TYPEOF, value, type, sense);
         return;
@@ -236,7 +267,7 @@ static void branch_on_comparison(Compiler *c, Node *node, bool sense, Label *lab
     Register left = compile_lasting(c, node->left, NO_REGISTER, right->flags);
     if (is_strict) {
         branch_if_same(c, left, right, sense, label);
-    } else if (is_loose && (right->kind == NODE_NULL || right->kind == NODE_UNDEFINED)) {
+    } else if (is_nullish_test(node)) {
         BRANCH(c, label, sense ? OP_JUMP_IF_NULLISH : OP_JUMP_IF_NOT_NULLISH, left);
     } else if (operation->jump_with_int && is_int_literal(right, &integer)) {
         locate(c, node->position, NULL);

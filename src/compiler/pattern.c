@@ -71,8 +71,33 @@ static bool is_plain_array_pattern(const Compiler *c, const Node *pattern, bool 
     return true;
 }
 
+/* `[a, b]` in one instruction, for new variables that nothing can see until all have their values. */
+static bool try_unpacking(Compiler *c, const Node *pattern, Register value)
+{
+    enum {
+        MOST_NAMES = 16
+    };
+    Register first = pattern->items ? fresh_register_of(pattern->items) : NO_REGISTER;
+    uint32_t count = 0;
+    for (const Node *item = pattern->items; item; item = item->next, count++) {
+        if (item->kind != NODE_IDENTIFIER || item->variable->is_global || item->variable->is_checked ||
+            count == MOST_NAMES)
+            return false;
+        if (first != NO_REGISTER && fresh_register_of(item) != first + count)
+            first = NO_REGISTER;
+    }
+    if (first == NO_REGISTER)
+        first = new_registers(c, count);
+    EMIT(c, OP_UNPACK, first, value, count);
+    for (const Node *item = pattern->items; item; item = item->next)
+        initialize_variable(c, item->variable, first++);
+    return true;
+}
+
 static void destructure_array(Compiler *c, const Node *pattern, Register value, bool initializes)
 {
+    if (initializes && try_unpacking(c, pattern, value))
+        return;
     Control control;
     Register iterator = new_registers(c, 2);
     EMIT(c, OP_ITERATE, iterator, value);

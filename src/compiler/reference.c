@@ -201,17 +201,23 @@ bool is_primitive_expression(const Node *node)
            node->kind == NODE_UNARY || node->kind == NODE_UPDATE;
 }
 
-/* For a target that is read and then written, whose key must be converted only once. */
-static Reference prepare_for_update(Compiler *c, Node *target, unsigned later)
+/* Reads a target that is then written, and whose key must be converted only once. */
+static Reference load_for_update(Compiler *c, Node *target, unsigned later, Register dest)
 {
     Reference reference = prepare_reference(c, target, NO_REGISTER, later);
-    if (reference.key == NO_REGISTER || target->kind == NODE_PRIVATE_MEMBER ||
-        is_primitive_expression(target->index))
+    if (reference.key == NO_REGISTER || target->kind == NODE_PRIVATE_MEMBER) {
+        load_reference(c, &reference, dest);
         return reference;
-    Register key = scratch(c, reference.key);
+    }
+    Register given = reference.key;
+    reference.key = scratch(c, given);
     locate(c, target->position, target->object);
-    EMIT(c, OP_TO_PROPERTY_KEY, key, reference.key);
-    reference.key = key;
+    if (target->kind == NODE_INDEX) {
+        EMIT(c, OP_GET_ELEMENT_TO_UPDATE, dest, reference.object, given, reference.key);
+    } else {
+        EMIT(c, OP_TO_PROPERTY_KEY, reference.key, given);
+        load_reference(c, &reference, dest);
+    }
     return reference;
 }
 
@@ -237,8 +243,7 @@ static Register assign_compound(Compiler *c, const Node *node, Register dest)
 {
     Label end = { 0 };
     Register result = scratch(c, dest);
-    Reference reference = prepare_for_update(c, node->target, node->value->flags);
-    load_reference(c, &reference, result);
+    Reference reference = load_for_update(c, node->target, node->value->flags, result);
     if (is_logical(node->operation)) {
         emit_short_circuit(c, node->operation, result, &end);
         compile_into(c, node->value, result);
@@ -322,8 +327,7 @@ void compile_update(Compiler *c, Node *node, Register dest)
     Reference reference = { 0 };
     if (value == NO_REGISTER) {
         value = needs_old ? new_register(c) : scratch(c, dest);
-        reference = prepare_for_update(c, node->operand, 0);
-        load_reference(c, &reference, value);
+        reference = load_for_update(c, node->operand, 0, value);
     }
     locate(c, node->position, NULL);
     if (needs_old)

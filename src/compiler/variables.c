@@ -35,17 +35,41 @@ static bool starts_undefined(const Variable *variable)
            variable->kind == VARIABLE_MERGED;
 }
 
+static bool needs_undefined(const Variable *variable)
+{
+    return starts_undefined(variable) && !variable->copies_parameter &&
+           (variable->is_checked || is_boxed(variable));
+}
+
+static void fill_undefined(Compiler *c, Register first, Register end)
+{
+    if (end == first + 1)
+        EMIT(c, OP_LOAD_UNDEFINED, first);
+    else if (end > first)
+        EMIT(c, OP_FILL_UNDEFINED, first, end - first);
+}
+
+/* One instruction clears all the `var`s that need it, and what lies between them. */
 void allocate_scope(Compiler *c, const Scope *scope)
 {
+    Register first = 0;
+    Register end = 0;
     for (Variable *variable = scope->variables; variable; variable = variable->next) {
         meter_spend(c->meter, FUEL_PER_STEP);
         if (!needs_storage(variable))
             continue;
         uint32_t box_number = variable->location;
         variable->location = new_register(c);
-        if (variable->is_exported)
+        if (variable->is_exported) {
+            fill_undefined(c, first, end);
+            first = end = 0;
             EMIT(c, OP_EXPORTED_BINDING, variable->location, box_number);
+        } else if (needs_undefined(variable)) {
+            first = first ? first : variable->location;
+            end = variable->location + 1;
+        }
     }
+    fill_undefined(c, first, end);
     c->frame.first_temporary = c->frame.top;
 }
 
@@ -62,10 +86,9 @@ static void create_variable(Compiler *c, Variable *variable)
     } else if (variable->is_exported && starts_undefined(variable)) {
         EMIT(c, OP_LOAD_UNDEFINED, spare);
         EMIT(c, OP_SET_BOX, location, spare);
-    } else if (starts_undefined(variable) && (variable->is_checked || is_boxed(variable))) {
-        EMIT(c, OP_LOAD_UNDEFINED, location);
-    } else if (variable->is_exported || variable->kind == VARIABLE_IMPORT) {
-        /* The module's linking gives these their boxes. */
+    } else if (starts_undefined(variable) || variable->is_exported || variable->kind == VARIABLE_IMPORT) {
+        /* allocate_scope() has cleared the first kind, and the module's linking gives the others their boxes.
+         */
     } else if (is_boxed(variable) ? !is_boxed_late(variable) : variable->is_checked) {
         EMIT(c, is_boxed(variable) ? OP_NEW_EMPTY_BOX : OP_LOAD_EMPTY, location);
     }

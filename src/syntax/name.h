@@ -44,7 +44,7 @@ typedef struct Names {
 /* `slots` is zeroed room for the table's first `capacity` entries, a power of two. */
 static inline Names names_on(Meter *meter, Name **slots, uint32_t capacity)
 {
-    return (Names){ .arena = { .meter = meter }, .slots = slots, .capacity = capacity };
+    return (Names){ .arena = { .meter = meter, .opaque = true }, .slots = slots, .capacity = capacity };
 }
 
 /* `units` must outlive the table, and be wide only if they have to. */

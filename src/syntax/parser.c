@@ -121,16 +121,12 @@ void note_dead_end(Parser *p, uint32_t offset)
 
 void backtrack(Parser *p, const Checkpoint *checkpoint)
 {
-    Arena *arena = &p->tree->arena;
     p->speculation--;
     note_dead_end(p, checkpoint->token.start);
     p->tree->fault.message = NULL;
     p->token = checkpoint->token;
     p->bracket = checkpoint->bracket;
-    if (arena->blocks == checkpoint->arena.blocks) {
-        meter_fill(p->meter, checkpoint->arena.next, 0, (size_t)(arena->next - checkpoint->arena.next));
-        *arena = checkpoint->arena;
-    }
+    arena_rewind(&p->tree->arena, &checkpoint->arena);
 }
 
 static bool is_blank(uint8_t byte)

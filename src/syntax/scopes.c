@@ -357,6 +357,24 @@ static void note_access(Resolver *r, Node *node, Variable *variable, Access acce
         variable->scope->function->shares_arguments = true;
 }
 
+/* Within `const f = () => …`, `f` is the running function, and needs neither a box nor a check. */
+static NOINLINE Variable *as_callee(Resolver *r, Variable *constant)
+{
+    Function *function = r->function;
+    for (; function->outer != constant->scope->function; function = function->outer)
+        meter_spend(r->meter, FUEL_PER_STEP);
+    if (function->holder != constant || (function->callee && function->callee->name))
+        return constant;
+    if (!function->callee) {
+        Scope *scope = ARENA_NEW(&r->tree->arena, Scope);
+        scope->function = function;
+        scope->depth = constant->scope->depth;
+        function->callee = scope_add(r->tree, scope, NULL, VARIABLE_CALLEE, constant->position);
+        function->callee->is_initialized = true;
+    }
+    return function->callee;
+}
+
 void resolve_reference(Resolver *r, Node *node, Access access)
 {
     Variable *variable = node->name ? node->name->binding : node->variable;
@@ -368,6 +386,9 @@ void resolve_reference(Resolver *r, Node *node, Access access)
     }
     if (variable && variable->kind == VARIABLE_ALIAS)
         variable = variable->alias;
+    if (variable && !variable->is_initialized && variable->kind == VARIABLE_CONST && access != ACCESS_WRITE &&
+        variable->scope->function != r->function)
+        variable = as_callee(r, variable);
     node->variable = variable;
     if (variable)
         note_access(r, node, variable, access);
