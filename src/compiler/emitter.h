@@ -245,6 +245,8 @@ void emit_operation(Compiler *c, const Node *node, Register dest, Register left,
 void emit_short_circuit(Compiler *c, TokenKind operation, Register value, Label *label);
 /* Jumps if the truth of `node` is `sense`. */
 void compile_branch(Compiler *c, Node *node, bool sense, Label *label);
+/* Whether this is a run of `&&` or of `||` whose operands, but for the last, give true or false. */
+bool starts_with_tests(Compiler *c, const Node *node);
 void branch_if_same(Compiler *c, Register left, Node *right, bool sense, Label *label);
 bool is_int32(double number, int32_t *value);
 bool is_int_literal(const Node *node, int32_t *value);

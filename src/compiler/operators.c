@@ -202,6 +202,16 @@ static Node *first_operand(Node *node)
     return node;
 }
 
+/* An optional chain that is cut short jumps straight to `label`. */
+static Register compile_or_skip(Compiler *c, const Node *chain, Register spare, Label *label)
+{
+    Label *outer = c->frame.chain_end;
+    c->frame.chain_end = label;
+    Register value = compile_using(c, chain->operand, spare);
+    c->frame.chain_end = outer;
+    return value;
+}
+
 void compile_logical(Compiler *c, Node *node, Register dest)
 {
     Label end = { 0 };
@@ -209,14 +219,33 @@ void compile_logical(Compiler *c, Node *node, Register dest)
     /* `x = x || y` needs no copy of x. */
     bool is_in_place = link->next == node && register_of(c, link) == dest;
     Register result = is_in_place ? dest : scratch(c, dest);
-    compile_into(c, link, result);
-    while (link != node) {
-        link = link->next;
+    for (Node *operand = link; link != node; link = link->next, operand = link->right) {
+        Label next = { 0 };
+        if (operand->kind == NODE_OPTIONAL_CHAIN && node->operation != TOKEN_AND)
+            compile_or_skip(c, operand, result, &next);
+        else
+            compile_into(c, operand, result);
         emit_short_circuit(c, node->operation, result, &end);
-        compile_into(c, link->right, result);
+        bind_label(c, &next);
     }
+    compile_into(c, node->right, result);
     bind_label(c, &end);
     emit_move(c, dest, result);
+}
+
+static bool is_test(const Node *node)
+{
+    return node->kind == NODE_UNARY ? node->operation == TOKEN_NOT
+                                    : node->kind == NODE_BINARY && operations[node->operation].jump;
+}
+
+bool starts_with_tests(Compiler *c, const Node *node)
+{
+    if (node->kind != NODE_LOGICAL || node->operation == TOKEN_COALESCE)
+        return false;
+    for (node = node->left; node->kind == NODE_LOGICAL && is_test(node->right); node = node->left)
+        meter_spend(c->meter, FUEL_PER_STEP);
+    return is_test(node);
 }
 
 static void branch_on_logical(Compiler *c, Node *node, bool sense, Label *label)
@@ -299,6 +328,11 @@ void compile_branch(Compiler *c, Node *node, bool sense, Label *label)
         branch_on_logical(c, node, sense, label);
     } else if (node->kind == NODE_BINARY && operations[node->operation].jump) {
         branch_on_comparison(c, node, sense, label);
+    } else if (node->kind == NODE_OPTIONAL_CHAIN) {
+        Label skip = { 0 };
+        Register value = compile_or_skip(c, node, NO_REGISTER, sense ? &skip : label);
+        BRANCH(c, label, sense ? OP_JUMP_IF_TRUE : OP_JUMP_IF_FALSE, value);
+        bind_label(c, &skip);
     } else {
         BRANCH(c, label, sense ? OP_JUMP_IF_TRUE : OP_JUMP_IF_FALSE, compile_glimpse(c, node, NO_REGISTER));
     }

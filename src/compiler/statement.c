@@ -63,7 +63,8 @@ static Table plan_table(Compiler *c, const Node *clauses)
 {
     enum {
         FEWEST_CASES = 4,
-        SLOTS_PER_CASE = 8
+        SLOTS_PER_CASE = 16,
+        SPARE_SLOTS = 256
     };
     int64_t lowest = INT32_MAX;
     int64_t highest = INT32_MIN;
@@ -80,7 +81,7 @@ static Table plan_table(Compiler *c, const Node *clauses)
         count++;
     }
     int64_t size = highest - lowest + 1;
-    if (count < FEWEST_CASES || size > MIN(count * SLOTS_PER_CASE + 32, UINT16_MAX))
+    if (count < FEWEST_CASES || size > MIN(count * SLOTS_PER_CASE + SPARE_SLOTS, UINT16_MAX))
         return (Table){ 0 };
     return (Table){ (int32_t)lowest, (uint32_t)size, here(c) };
 }
@@ -202,7 +203,7 @@ static void compile_labeled(Compiler *c, const Node *node)
     end_target(c, &exit);
 }
 
-/* Each branch of a conditional returns by itself, which saves a move and a jump. */
+/* Each branch of a conditional, or of `a < b && c`, returns by itself, which saves a move and a jump. */
 static void compile_return(Compiler *c, Node *operand)
 {
     const Function *function = c->frame.function;
@@ -219,6 +220,14 @@ static void compile_return(Compiler *c, Node *operand)
         compile_return(c, operand->then);
         bind_label(c, &otherwise);
         compile_return(c, operand->otherwise);
+    } else if (starts_with_tests(c, operand) && !(function->is_async && function->is_generator)) {
+        Label settled = { 0 };
+        bool outcome = operand->operation == TOKEN_OR;
+        compile_branch(c, operand->left, outcome, &settled);
+        compile_return(c, operand->right);
+        bind_label(c, &settled);
+        EMIT(c, outcome ? OP_LOAD_TRUE : OP_LOAD_FALSE, new_register(c));
+        emit_return(c, top);
     } else if (function->is_async && function->is_generator) {
         Register value = new_register(c);
         emit_await(c, value, compile_using(c, operand, value));

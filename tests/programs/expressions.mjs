@@ -91,6 +91,7 @@ export function condition(place) {
     [1, () => `(typeof ${value(inner)} ${choices.pick(["===", "!=="])} "${choices.pick(TYPES)}")`],
     [1, () => `(${place.hasPrivate && choices.oneIn(2) ? "#field" : `"${choices.pick(FIELDS)}"`} in ${object(inner)})`],
     [1, () => `(${object(inner)} instanceof ${expression(inner, "class")})`],
+    [1, () => `(${value(inner)} ${choices.pick(["==", "!="])} null)`],
     [2, () => value(inner)],
   ]);
 }
@@ -111,7 +112,7 @@ export function value(place) {
     [2, () => `(${choices.pick(["-", "+", "~", "!", "typeof ", "void "])}${value(inner)})`],
     [1, () => `(${effect(inner)}, ${value(inner)})`],
     [1, () => `\`${choices.some(1, 3, () => `${choices.pick(["", "-"])}\${${value(inner)}}`).join("")}\``],
-    [1, () => `(${value(inner)})?.${choices.pick(["length", "a?.b", "[0]", "a.b"])}`],
+    [3, () => `(${value(inner)})?.${choices.pick(["length", "a?.b", "[0]", "a.b"])}`],
     [1, () => `${choices.pick([array, (at) => expression(at, "function")])(inner)}.length`],
     [1, () => choices.pick([object, array])(inner)],
     [1, () => `({ valueOf: () => (tick(), ${effect(inner.function({ height: inner.height }))}), toString: () => "${choices.pick(FIELDS)}" })`],

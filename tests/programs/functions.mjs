@@ -1,5 +1,5 @@
 // Functions, methods and classes. Each body spends fuel, so that every program ends.
-import { expression, FIELDS, items, value } from "./expressions.mjs";
+import { condition, expression, FIELDS, items, value } from "./expressions.mjs";
 import { pattern, withDefault } from "./patterns.mjs";
 import { statements } from "./statements.mjs";
 
@@ -38,7 +38,7 @@ function signatureAndBody(outer, sort, changes, { count, arrow = "", first } = {
   place.isStrict ||= becomesStrict;
   const start = `${becomesStrict ? '"use strict"; ' : ""}tick();\n${first?.(place) ?? ""}`;
   const body = statements(place, 2);
-  return `(${list})${arrow} { ${start}${body}${first || place.choices.oneIn(4) ? "" : `return ${value(place)};\n`}}`;
+  return `(${list})${arrow} { ${start}${body}${first || place.choices.oneIn(4) ? "" : `return ${place.choices.pick([value, value, condition])(place)};\n`}}`;
 }
 
 export function functionOf(place, sort, name) {
