@@ -70,6 +70,9 @@ CORDON_API cordon_text cordon_json_unquote(cordon_json_token token, char *out);
  * 6 * text.length + 2. With NULL for `out` it only measures. Bytes that aren't UTF-8 become U+FFFD. */
 CORDON_API size_t cordon_json_quote(cordon_text text, char *out);
 
+/* The length of the start of `text` that is well-formed UTF-8. A run takes any other byte for U+FFFD. */
+CORDON_API size_t cordon_utf8_length(cordon_text text);
+
 #ifdef __cplusplus
 }
 #endif

@@ -111,24 +111,6 @@ cordon_text text_without_byte_order_mark(cordon_text text)
     return marked ? (cordon_text){ text.data + 3, text.length - 3 } : text;
 }
 
-bool check_json(cordon_text text, Bytes *problem)
-{
-    cordon_json_reader reader;
-    cordon_json_open(&reader, text);
-    while (!reader.error)
-        if (cordon_json_next(&reader).type == CORDON_JSON_END)
-            return true;
-
-    size_t line = 1, column = 1;
-    for (size_t at = 0; at < reader.offset; at++) {
-        bool starts_character = (text.data[at] & 0xC0) != 0x80;
-        line += text.data[at] == '\n';
-        column = text.data[at] == '\n' ? 1 : column + starts_character;
-    }
-    bytes_add_format(problem, "%s at line %zu, column %zu", reader.error, line, column);
-    return false;
-}
-
 bool write_all(int descriptor, cordon_text text)
 {
     for (size_t done = 0; done < text.length;) {

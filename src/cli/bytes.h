@@ -94,8 +94,5 @@ static inline cordon_text unquote_in_place(cordon_json_token token)
     return cordon_json_unquote(token, (char *)token.text.data);
 }
 
-/* If `text` isn't JSON, adds what is wrong and where to `problem`, and returns false. */
-bool check_json(cordon_text text, Bytes *problem);
-
 /* Writes it all to a blocking descriptor. False, with errno set, if that fails. */
 bool write_all(int descriptor, cordon_text text);

@@ -142,6 +142,21 @@ size_t cordon_json_quote(cordon_text text, char *out)
     }
 }
 
+size_t cordon_utf8_length(cordon_text text)
+{
+    const char *start = text.length ? text.data : "", *end = start + text.length;
+    for (const char *at = start; at < end;) {
+        const char *character = at;
+        if (end - at >= LANES_SIZE && !LANE_BITS(lanes_load(at) > 0x7F))
+            at += LANES_SIZE;
+        else if ((uint8_t)*at < 0x80)
+            at++;
+        else if (utf8_decode(&at, end, SURROGATES_REPLACED) < 0)
+            return (size_t)(character - start);
+    }
+    return text.length;
+}
+
 /* ---- Reading ---- */
 
 typedef enum ReaderState {

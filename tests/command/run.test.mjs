@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, symlinkSync } from "node:fs";
+import { existsSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { CORDON, execute, PATIENCE_MS, scratch } from "./support.mjs";
@@ -64,6 +64,11 @@ test("a file that can't be used is named, with the cause", (t) => {
   assertFails(withInput("bad.json"), 2, /bad\.json is not valid JSON: .* at line 2, column 10/);
   assertFails(withInput("empty.json"), 2, /empty\.json is not valid JSON: it is empty/);
   assertFails(withInput("wide.json"), 2, /wide\.json: it is UTF-16/);
+  const piped = (input, ...args) => run(args.length ? args : ["-e", "1", "--input", "-"], { input });
+  assertFails(piped('{"a": [1,\n]}'), 2, /a trailing comma at line 1, column 9/);
+  assertFails(piped('{"a": NaN}\n'), 2, /expected a value at line 1, column 7, before: NaN}\n/);
+  assertFails(piped(Buffer.from('\n"a long way before Zo\xeb"', "latin1")), 2, /not UTF-8 at line 2, column 22/);
+  assertFails(piped(Buffer.from("'\xe9'", "latin1"), "-"), 2, /can't read standard input: .*not UTF-8/);
   assert.equal(JSON.parse(run(["none.ts", "--json"], { cwd }).stdout).error.kind, "invalid");
 });
 
@@ -80,6 +85,8 @@ test("wrong usage exits with 2, and says what to change", () => {
     [["--function", "f"], /NAME=COMMAND/],
     [["--input", "a", "--global", "input=b"], /"input" is given twice/],
     [["--global", "a=-", "--global", "b=-"], /standard input/],
+    [["--seed", "xyz"], /hexadecimal/],
+    [["--retry-pending"], /only with --journal/],
     [["--nonsense"], /unknown option --nonsense/],
     [["--json=1"], /--json=1/],
     [["--timeout"], /--timeout needs a value/],
@@ -88,6 +95,9 @@ test("wrong usage exits with 2, and says what to change", () => {
   for (const [args, pattern] of wrong) assertFails(run(["-e", "1", ...args]), 2, pattern);
   assertFails(execute(CORDON, ["walk"]), 2, /unknown command "walk"/);
   assertFails(execute(CORDON, []), 2, /Usage/);
+  assertFails(execute(CORDON, ["journal"]), 2, /give one journal/);
+  assertFails(execute(CORDON, ["journal", "none"]), 2, /can't read none/);
+  assertFails(execute(CORDON, ["worker", "a.ts"]), 2, /on standard input/);
 });
 
 test("a failed run shows its logs, its kind and its line", () => {
@@ -140,6 +150,45 @@ test("commands run at once, up to --concurrency", (t) => {
   assert.deepEqual(resultOf(["-e", code, "--function", alone, "--concurrency", "1"], { cwd: scratch(t) }), [1, 1, 1]);
 });
 
+test("more commands than there are descriptors for wait their turn", () => {
+  const code = "(await Promise.all(Array.from({ length: 60 }, (_, i) => f(i)))).flat().join()";
+  const { stdout } = execute("sh", ["-c", 'ulimit -n 64; "$0" run -e "$1" --concurrency 1000 --function f=cat', CORDON, code]);
+  assert.equal(JSON.parse(stdout), [...Array(60).keys()].join());
+});
+
+test("a command may print much on either stream, read nothing, or be missing", () => {
+  const noisy = `f=head -c 300000 /dev/zero | tr '\\0' e >&2; printf '"'; head -c 5000000 /dev/zero | tr '\\0' o; echo '"'`;
+  const { stdout, stderr } = run(["-e", "(await f('x'.repeat(1e6))).length", "--function", noisy]);
+  assert.deepEqual([stdout, stderr], ["5000000\n", "e".repeat(8192)]);
+  assertFails(run(["-e", "f()", "--function", "f=no-such-command"]), 1, /status 127: .*no-such-command.*not found/);
+  assert.equal(resultOf(["-e", "f()", "--function", "f=printf '\\357\\273\\277[1]\\r\\n\\r\\n'"])[0], 1);
+});
+
+test("a call that is cancelled while it waits its turn never starts", (t) => {
+  const cwd = scratch(t);
+  const code = `const first = new AbortController(), second = new AbortController();
+    const calls = Promise.allSettled([hold(first.signal), note(1), note(2, second.signal)]);
+    await new Promise((done) => setTimeout(done, 20));
+    second.abort(); first.abort();
+    await calls; await note(3)`;
+  const functions = ["--function", "hold=sleep 600", "--function", "note=cat >>notes"];
+  resultOf(["-e", code, ...functions, "--concurrency", "1"], { cwd });
+  assert.equal(readFileSync(join(cwd, "notes"), "utf8"), "[1]\n[3]\n");
+});
+
+test("a result that can't be written is a failure, and a closed stream harms no journal", (t) => {
+  const inShell = (command) => execute("sh", ["-c", command, CORDON], { cwd: scratch(t) });
+  assertFails(inShell('"$0" run -e 1 >/dev/full'), 1, /can't write the result: No space/);
+  assertFails(inShell('"$0" run -e 1 >&-'), 1, /can't write the result/);
+  assert.match(inShell('"$0" run -e "console.log(1)" --journal j 2>&-; "$0" journal j').stdout, /succeeded\n$/);
+});
+
+test("--seed makes random numbers repeatable", () => {
+  const random = (seed) => resultOf(["-e", "Math.random()", "--seed", seed]);
+  assert.equal(random("aB"), random("00Ab"));
+  assert.notEqual(random("ab"), random("ba"));
+});
+
 test("a command ends with its run, or when its call is cancelled", (t) => {
   // Each command holds a pipe open that `cat` reads to its end, so the shell returns only when none is left.
   const throughCat = (code, timeout) =>
@@ -166,9 +215,9 @@ test("SIGINT aborts, and a second one kills", async () => {
 });
 
 test("--module takes a file", (t) => {
-  const cwd = scratch(t, { "m.ts": "export const n: number = 2;", "c.js": "module.exports = 3;" });
-  const code = "import { n } from 'm'; n * require('c')";
-  assert.equal(resultOf(["-e", code, "--module", "m=m.ts", "--module", "c=c.js"], { cwd }), 6);
+  const cwd = scratch(t, { "m.ts": "export const n: number = 2;", "c.js": "module.exports = 3;", "d.json": "[7]" });
+  const code = "import { n } from 'm'; n * require('c') * require('d')[0]";
+  assert.equal(resultOf(["-e", code, "--module", "m=m.ts", "--module", "c=c.js", "--module", "d=d.json"], { cwd }), 42);
 });
 
 test("--module takes a package's folder", (t) => {

@@ -55,6 +55,7 @@ test("a line that can't be used gets an error, and the worker goes on", () => {
     ['{"type":"resolve","id":"a","call":"1"}', /"call" must be a number/],
     ['{"type":"reject","id":"a","call":1,"error":5}', /"error" must be/],
     ['{"type":"module","name":"m"}', /"source" must be a string/],
+    ['{"type":"module","name":"m","source":"","group":1}', /"group" must be a string/],
     ['{"type":"drop"}', /needs a "module"/],
   ];
   const ignored = '{"type":"resolve","id":"gone","call":1}\n{"type":"abort","id":"gone"}\n{"type":"kill","id":"gone"}\n';
@@ -79,6 +80,13 @@ test("a wrong start ends as invalid", () => {
     ['"code":"1","globals":{"a":[1,]}', /JSON/],
     ['"code":"1","functions":[[]]', /"functions" must be/],
     ['"code":"1","functions":[["a",1]]', /"functions" must be/],
+    ['"code":"1","groups":["none"]', /No group is registered as "none"/],
+    ['"code":"1","groups":[1]', /"groups" must be an array of strings/],
+    ['"code":"1","datasets":{"a":1}', /"datasets" must be/],
+    ['"code":"1","seed":"g"', /"seed" must be/],
+    ['"code":"1","journal":"QQ==QQ=="', /"journal" must be base64/],
+    ['"code":"1","journal":"QQ="', /"journal" must be base64/],
+    ['"code":"1","journal":"QUI="', /not a journal/],
     ['"code":"1","modules":["none"]', /No module is registered as "none"/],
   ];
   const messages = converse(wrong.map(([members], id) => `{"type":"start","id":${id},${members}}\n`).join(""));
@@ -122,6 +130,33 @@ test("a run keeps the modules that it started with", async (t) => {
   assert.equal((await worker.run(request)).error.kind, "invalid");
   worker.send({ type: "resolve", id: "early", call: 1 });
   assert.equal((await early).value, "old");
+});
+
+test("each group has module names of its own", async (t) => {
+  const worker = new Worker(t);
+  for (const [group, value] of [["a", 0], ["a", 1], ["b", 2], [null, 3]])
+    worker.send({ type: "module", group, name: "p/main.js", source: `module.exports = ${value}` });
+  worker.send({ type: "alias", group: "a", name: "p", import: "p/main.js", require: "p/main.js" });
+  const load = async (request) => (await worker.run({ code: "require('p')", ...request })).value;
+  const loaded = [await load({ groups: ["a"] }), await load({ groups: ["a", "b"] }), await load({ groups: ["a"], modules: ["p/main.js"] })];
+  assert.deepEqual(loaded, [1, 2, 3]);
+  worker.send({ type: "drop", group: "a" });
+  assert.equal((await worker.run({ code: "1", groups: ["a"] })).error.kind, "invalid");
+});
+
+test("a run says that it waits after a sync, or always if it notifies", async (t) => {
+  const worker = new Worker(t);
+  worker.onMessage = ({ type, id }) => type === "waiting" && worker.send({ type: "resolve", id, call: 1 });
+  const runs = [worker.run({ id: "synced", ...ASK }), worker.run({ id: "notified", ...ASK, notify: true })];
+  worker.send({ type: "sync", id: "synced" });
+  await Promise.all(runs);
+  for (const id of ["synced", "notified"])
+    assert.deepEqual(worker.messages.filter((message) => message.id === id).map(({ type }) => type), ["call", "waiting", "done"]);
+});
+
+test("a seed fixes a run's random numbers, as it does on the command line", () => {
+  const [{ value }] = converse(startLine(1, { code: "Math.random()", seed: "2a" }));
+  assert.equal(execute(CORDON, ["run", "-e", "Math.random()", "--seed", "2a"]).stdout, `${value}\n`);
 });
 
 test("a cancelled call is announced", async (t) => {

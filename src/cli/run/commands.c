@@ -1,5 +1,6 @@
 #include "cli/run/commands.h"
 
+#include "cli/run/files.h"
 #include "cli/run/signals.h"
 
 #include <ctype.h>
@@ -16,6 +17,7 @@ extern char **environ; /* NOLINT(readability-redundant-declaration): only glibc 
 
 enum {
     STREAM_COUNT = 3,
+    RESERVED_DESCRIPTORS = 32,
     READ_SIZE = 64 * 1024,
     MAX_DIAGNOSTIC_BYTES = 8 * 1024
 };
@@ -252,7 +254,19 @@ static void drop_running(Commands *commands, Command **link)
     Command *command = *link;
     *link = command->next;
     commands->running_count--;
+    if (command->process)
+        bytes_add(&commands->dismissed, &command->process, sizeof(pid_t));
     command_free(command);
+}
+
+static void reap_dismissed(Commands *commands)
+{
+    pid_t *processes = BYTES_ITEMS(commands->dismissed, pid_t);
+    size_t left = 0;
+    for (size_t i = 0; i < BYTES_COUNT(commands->dismissed, pid_t); i++)
+        if (waitpid(processes[i], NULL, WNOHANG) == 0)
+            processes[left++] = processes[i];
+    commands->dismissed.length = left * sizeof(pid_t);
 }
 
 void commands_wait(Commands *commands, int timeout_ms)
@@ -268,6 +282,7 @@ void commands_wait(Commands *commands, int timeout_ms)
                 (struct pollfd){ .fd = command->pipes[stream], .events = stream ? POLLIN : POLLOUT };
     poll(watches, count, timeout_ms);
     signals_drain(); /* before the children are asked, so that no exit goes unseen */
+    reap_dismissed(commands);
 
     const struct pollfd *watch = watches + 1;
     for (Command **link = &commands->running; *link; watch += STREAM_COUNT) {
@@ -277,6 +292,15 @@ void commands_wait(Commands *commands, int timeout_ms)
             link = &(*link)->next;
     }
     free(watches);
+}
+
+/* More would fail for want of descriptors, where they could have waited. */
+size_t commands_possible_at_once(void)
+{
+    long descriptors = sysconf(_SC_OPEN_MAX);
+    return descriptors > RESERVED_DESCRIPTORS + STREAM_COUNT
+               ? (size_t)(descriptors - RESERVED_DESCRIPTORS) / STREAM_COUNT
+               : 1;
 }
 
 void commands_add(Commands *commands, const char *shell_text, const cordon_event *call)
@@ -318,4 +342,10 @@ void commands_cancel_all(Commands *commands)
         drop_running(commands, &commands->running);
     while (commands->queued)
         commands_cancel(commands, commands->queued->call);
+}
+
+void commands_free(Commands *commands)
+{
+    commands_cancel_all(commands);
+    bytes_free(&commands->dismissed);
 }

@@ -16,7 +16,11 @@ typedef struct Commands {
     Command *running;    /* a list */
     size_t running_count;
     Command *queued, *last_queued;
+    Bytes dismissed; /* of pid_t: told to end, and not yet reaped */
 } Commands;
+
+size_t commands_possible_at_once(void);
+void commands_free(Commands *commands);
 
 /* Queues the call. Nothing starts until commands_wait(). */
 void commands_add(Commands *commands, const char *shell_text, const cordon_event *call);

@@ -109,7 +109,7 @@ static bool load_globals(Invocation *invocation, Bytes *problem)
     for (size_t i = 0; i < BYTES_COUNT(invocation->globals, Binding); i++) {
         Binding binding = BYTES_ITEMS(invocation->globals, Binding)[i];
         Bytes json = { 0 };
-        bool was_read = read_text_file(binding.value, &json, problem);
+        bool was_read = read_utf8_file(binding.value, &json, problem);
         cordon_global global = { .name = binding.name, .json = { json.data, json.length } };
         bytes_add(&loaded->globals, &global, sizeof global);
         if (!was_read)
@@ -130,7 +130,7 @@ bool invocation_check_globals(const Invocation *invocation, Bytes *problem)
 bool invocation_load(Invocation *invocation, Bytes *problem)
 {
     Loaded *loaded = &invocation->loaded;
-    if (invocation->path && !read_text_file(invocation->path, &loaded->code, problem))
+    if (invocation->path && !read_utf8_file(invocation->path, &loaded->code, problem))
         return false;
     if (!load_globals(invocation, problem))
         return false;

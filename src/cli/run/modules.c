@@ -34,13 +34,19 @@ static bool is_json_file(cordon_text path)
     return text_ends_with(path, cordon_string(".json"));
 }
 
-static bool load_file(cordon_text name, const char *path, Bytes *modules, Bytes *problem)
+/* A stray byte in one of a package's comments must not refuse it all, so its files are read as Node reads
+ * them. */
+static bool load_file(cordon_text name, const char *path, bool in_package, Bytes *modules, Bytes *problem)
 {
-    Bytes source = { 0 };
-    bool loaded = read_text_file(path, &source, problem);
+    /* The library tells JSON by the module's name, and finds NAME.json for NAME. */
+    Bytes source = { 0 }, full_name = { 0 };
+    bytes_add_text(&full_name, name);
+    bytes_add_string(&full_name, is_json_file(cordon_string(path)) && !is_json_file(name) ? ".json" : "");
+    bool loaded = (in_package ? read_text_file : read_utf8_file)(path, &source, problem);
     if (loaded)
-        add_module(modules,
-                   cordon_module_new(name, bytes_text(&source), module_language(cordon_string(path))));
+        add_module(modules, cordon_module_new(bytes_text(&full_name), bytes_text(&source),
+                                              module_language(cordon_string(path))));
+    bytes_free(&full_name);
     bytes_free(&source);
     return loaded;
 }
@@ -77,7 +83,7 @@ static bool load_package_file(Package *package)
         return true;
     bytes_add_format(&package->files, "./%s%c", inside.data, '\0');
     Bytes name = module_name(package, inside, (cordon_text){ 0 });
-    bool loaded = load_file(bytes_text(&name), path, package->modules, package->problem);
+    bool loaded = load_file(bytes_text(&name), path, true, package->modules, package->problem);
     bytes_free(&name);
     return loaded;
 }
@@ -238,7 +244,7 @@ bool load_modules(cordon_text name, const char *path, Bytes *modules, Bytes *pro
 {
     struct stat status;
     if (stat(path, &status) != 0 || !S_ISDIR(status.st_mode))
-        return load_file(name, path, modules, problem);
+        return load_file(name, path, false, modules, problem);
 
     Package package = { .name = name, .root_length = strlen(path), .modules = modules, .problem = problem };
     bytes_add_string(&package.path, path);

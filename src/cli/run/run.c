@@ -6,8 +6,11 @@
 #include "cli/run/signals.h"
 #include "cli/subcommands.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <limits.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 enum {
     /* How long a busy script can keep logs, commands and signals waiting. */
@@ -91,9 +94,10 @@ static int wait_ms(const cordon_run *run)
 static bool drive(Session *session, cordon_run *run)
 {
     Commands *commands = &session->commands;
+    uint64_t wanted = session->invocation.concurrency, possible = commands_possible_at_once();
     *commands = (Commands){ .run = run,
                             .display = &session->display,
-                            .concurrency = session->invocation.concurrency,
+                            .concurrency = wanted < possible ? wanted : possible,
                             .output_limit = session->invocation.options.limits.memory_bytes };
     signals_watch();
     for (bool aborted = false;;) {
@@ -111,7 +115,7 @@ static bool drive(Session *session, cordon_run *run)
             commands_wait(commands, status == CORDON_PAUSED ? 0 : wait_ms(run));
         }
     }
-    commands_cancel_all(commands);
+    commands_free(commands);
     return session->problem.length == 0;
 }
 
@@ -150,8 +154,18 @@ static int execute(Session *session)
     return status;
 }
 
+/* Or else the journal or a pipe would take a closed one's number, and get what is meant for it. They are
+ * opened for reading, so that writing to one still fails. */
+static void occupy_standard_descriptors(void)
+{
+    for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++)
+        if (fcntl(descriptor, F_GETFD) < 0 && open("/dev/null", O_RDONLY) < 0)
+            fatal(EXIT_FAILURE, "can't open /dev/null: %s", strerror(errno));
+}
+
 int run_main(int argc, char **argv)
 {
+    occupy_standard_descriptors();
     Session session = { .invocation = invocation_parse(argc, argv, usage, true) };
     session.display = display_open(session.invocation.json);
     int status = execute(&session);
