@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { CORDON, execute } from "./support.mjs";
 
-const run = (code, ...flags) => JSON.parse(execute(CORDON, ["run", "--json", "-e", code, ...flags], { env: { TZ: "Asia/Tokyo", LANG: "de_DE.UTF-8" } }).stdout);
+const run = (code, ...flags) => JSON.parse(execute(CORDON, ["run", "--json", "-e", code, ...flags], { env: { ...process.env, TZ: "Asia/Tokyo", LANG: "de_DE.UTF-8" } }).stdout);
 const logsOf = (code) => run(code).logs.map(({ text }) => text);
 
 test("a run ignores the machine's zone and locale", () => {
@@ -54,10 +54,22 @@ test("values print readably", () => {
     "[class Point {}, new (class Point { x = 1 })(), Math.max, () => {}]": '[[class Point],Point {"x":1},[Function: max],[Function (anonymous)]]',
     "[Promise.resolve(1), new Promise(() => {})]": "[Promise {1},Promise {<pending>}]",
     '[new URL("a:b"), new URLSearchParams("a=1"), new AbortController().signal]': '[URL "a:b",URLSearchParams "a=1",AbortSignal {"aborted":false}]',
+    '[new AbortController(), new CustomEvent("e", { detail: 1 })]': '[AbortController {"signal":AbortSignal {"aborted":false}},Event {"type":"e","detail":1}]',
+    'await crypto.subtle.generateKey({ name: "HMAC", hash: "SHA-1" }, false, ["sign"])':
+      'CryptoKey {"type":"secret","extractable":false,"algorithm":{"name":"HMAC","hash":{"name":"SHA-1"},"length":512},"usages":["sign"]}',
     "((loop) => (loop.self = loop))({})": '{"self":[Circular]}',
     "({ get broken() { throw 1 }, custom: { toJSON: () => 2 } })": '{"broken":[Threw 1],"custom":2}',
   };
   assert.deepEqual(logsOf(Object.keys(printed).map((value) => `console.log(${value});`).join("")), Object.values(printed));
+});
+
+test("a listener that throws fails the run, after the others", () => {
+  const code = `const target = new EventTarget();
+    target.addEventListener("e", () => { throw new Error("first") });
+    target.addEventListener("e", () => console.log("second"));
+    target.dispatchEvent(new Event("e"));`;
+  const { error, logs } = run(code);
+  assert.deepEqual([error.message, logs[0].text], ["first", "second"]);
 });
 
 test("a format takes the arguments after it", () => {

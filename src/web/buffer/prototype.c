@@ -101,7 +101,8 @@ static Value buffer_write(Vm *vm, Args args)
 /* fill ( value, offset, end, encoding ) */
 static Value buffer_fill(Vm *vm, Args args)
 {
-    TextArguments given = text_arguments(args);
+    TextArguments given = is_string(arg(args, 0)) ? text_arguments(args)
+                                                  : (TextArguments){ arg(args, 1), arg(args, 2), UNDEFINED };
     Text bytes;
     bool filled = this_bytes(vm, args, &bytes) && read_range(vm, given.offset, given.limit, &bytes) &&
                   fill_bytes(vm, bytes, arg(args, 0), given.encoding);
@@ -182,10 +183,9 @@ static Value search(Vm *vm, Args args, bool backward)
     offset = isnan(offset) ? (backward ? INFINITY : 0) : offset < 0 ? offset + (double)bytes.length : offset;
     if (wanted.length > bytes.length || (backward && offset < 0 && wanted.length))
         return int_value(-1);
-    return int_value((backward ? units_find_last
-                               : units_find)(&vm->meter, (Units){ bytes.data, (uint32_t)bytes.length, false },
-                                             (Units){ wanted.data, (uint32_t)wanted.length, false },
-                                             (uint32_t)clamped(offset, bytes.length)));
+    return int_value((backward ? units_find_last : units_find)(
+        &vm->meter, (Units){ bytes.data, (uint32_t)bytes.length, false },
+        (Units){ wanted.data, (uint32_t)wanted.length, false }, (uint32_t)clamped(offset, bytes.length)));
 }
 
 static Value buffer_index_of(Vm *vm, Args args)

@@ -71,14 +71,26 @@ static Value segmenter_resolved_options(Vm *vm, Args args)
     return object_value(report);
 }
 
+/* Whether a segment starts at this index, which is not 0, whatever comes before. */
+static bool is_sure_boundary(const Segments *self, uint32_t index)
+{
+    uint16_t before = string_at(self->string, index - 1);
+    return before == '\n' || (self->granularity != BY_SENTENCE && before == ' ' &&
+                              digit_value(string_at(self->string, index)) < 36);
+}
+
 /* The data object of the segment that holds an index of the string. */
 static Value segment_at(Vm *vm, Segments *self, uint32_t index)
 {
     static Segment (*const scans[])(Meter *, Units, uint32_t) = {
         [BY_GRAPHEME] = next_grapheme, [BY_WORD] = next_word, [BY_SENTENCE] = next_sentence
     };
-    if (index < self->last.start)
-        self->last = (Segment){ 0 };
+    if (index < self->last.start || index > self->last.end) {
+        uint32_t start = index, earliest = index > self->last.end ? self->last.end : 0;
+        for (; start > earliest && !is_sure_boundary(self, start); start--)
+            spend_fuel(vm, 2);
+        self->last = (Segment){ .start = start, .end = start };
+    }
     while (self->last.end <= index)
         self->last = scans[self->granularity](&vm->meter, string_units(self->string), self->last.end);
     Segment segment = self->last;

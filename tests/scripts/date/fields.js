@@ -41,6 +41,9 @@ assert.equal(
   [String(new Date(NaN)), new Date(NaN).getDay(), new Date(NaN).setMonth(1), new Date(NaN).setFullYear(1971)],
   ["Invalid Date", NaN, NaN, 31536000000],
 );
+assert.equal(new (class extends Date {})(2024, 1).toJSON(), "2024-02-01T00:00:00.000Z");
+assert.throws(TypeError, () => new Date(2024, Symbol()));
+assert.throws(TypeError, () => date().setHours(1n));
 assert.equal(Date.prototype.toJSON.call({ toISOString: () => "mine" }), "mine");
 assert.throws(RangeError, () => new Date(NaN).toISOString());
 assert.throws(TypeError, () => Date.prototype.getTime.call({}));

@@ -24,3 +24,16 @@ assert.equal(
 );
 assert.equal(new Intl.Segmenter("ja").resolvedOptions(), { locale: "ja", granularity: "grapheme" });
 assert.throws(RangeError, () => split("a", "line"));
+
+// Any order of look-ups finds the segments that iterating does.
+const random = seededRandom(11);
+const pieces = ["a", "B", "1", " ", " ", ".", "'", "\n", "\r", "\u0301", "\u0600", "🇳", "\u200d", "👩"];
+for (const granularity of ["grapheme", "word", "sentence"]) {
+  const text = Array.from({ length: 600 }, () => pieces[Math.floor(random() * pieces.length)]).join("");
+  const segments = new Intl.Segmenter("en", { granularity }).segment(text);
+  const starts = Array.from(segments, (part) => part.index);
+  for (let round = 0; round < 300; round++) {
+    const index = Math.floor(random() * text.length);
+    assert.equal(segments.containing(index).index, starts.findLast((start) => start <= index));
+  }
+}

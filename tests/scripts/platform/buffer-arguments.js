@@ -57,3 +57,14 @@ assert.throws(RangeError, () => Buffer.alloc(-1));
 assert.throws(TypeError, () => Buffer.alloc(2, "zz", "hex"));
 assert.throws(TypeError, () => Buffer.concat(["a"]));
 assert.throws(TypeError, () => Buffer.from(5));
+assert.throws(TypeError, () => Buffer.alloc("1"));
+assert.throws(TypeError, () => Buffer.byteLength(1));
+assert.throws(TypeError, () => Buffer.concat(bytes()));
+assert.throws(TypeError, () => bytes().write(1));
+assert.throws(RangeError, () => bytes().readIntBE(0, 7));
+assert.throws(TypeError, () => bytes().fill(0, "1", 2));
+assert.throws(TypeError, () => Buffer.alloc(8).writeBigInt64BE(1));
+assert.equal(
+  [Buffer.from(bytes()).toString(), Buffer.isEncoding("UTF-8"), Buffer.isEncoding("utf32"), btoa("é€".slice(0, 1))],
+  ["abcdef", true, false, "6Q=="],
+);

@@ -33,3 +33,8 @@ assert.equal(
 assert.throws(TypeError, () => new Event());
 assert.throws(TypeError, () => target.dispatchEvent({}));
 assert.throws(TypeError, () => new AbortSignal());
+assert.throws(TypeError, () => target.addEventListener("tick", 1));
+assert.throws(TypeError, () => target.addEventListener("tick", listener, { signal: 1 }));
+assert.throws(TypeError, () => AbortSignal.timeout("1"));
+assert.throws(RangeError, () => AbortSignal.timeout(-1));
+assert.throws(TypeError, () => AbortSignal.any([1]));
