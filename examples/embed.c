@@ -43,19 +43,16 @@ int main(void)
         return 1;
     for (;;) {
         cordon_status status = cordon_step(run, 0);
-        bool answered = false;
         for (cordon_event event; cordon_next_event(run, &event);) {
             if (event.type == CORDON_EVENT_LOG)
                 printf("log: %.*s\n", (int)event.text.length, event.text.data);
-            if (event.type == CORDON_EVENT_CALL) {
+            if (event.type == CORDON_EVENT_CALL)
                 serve_call(run, &event);
-                answered = true;
-            }
         }
         if (status == CORDON_DONE)
             break;
-        if (status == CORDON_WAITING && !answered) /* on a timer */
-            poll(NULL, 0, (int)(cordon_wait_us(run) / 1000 + 1));
+        /* Until the script's next timer, or not at all if a call has been answered. */
+        poll(NULL, 0, (int)((cordon_wait_us(run) + 999) / 1000));
     }
 
     const cordon_outcome *outcome = cordon_get_outcome(run);

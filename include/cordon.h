@@ -82,7 +82,7 @@ typedef struct cordon_module cordon_module;
 typedef struct cordon_dataset cordon_dataset;
 
 /* Compiles a CommonJS or ES module, whichever the source is, or JSON if the name ends in ".json". The texts
- * are copied. NULL only if the system has no memory. */
+ * are copied. NULL only if the system has no memory, or 4,096 runs are in mid-step. */
 CORDON_API cordon_module *cordon_module_new(cordon_text name, cordon_text source, cordon_language language);
 /* A second name for another of a run's modules, as a package's `main` or `exports` gives. `import` reaches
  * the first target, and `require` the second. */
@@ -94,8 +94,8 @@ CORDON_API const cordon_error *cordon_module_error(const cordon_module *module);
 CORDON_API void cordon_module_free(cordon_module *module);
 
 /* Parses JSON once, for any number of runs to have as a global. A script sees ordinary objects, which are
- * made as it reaches them, and what it changes stays in its own run. The text is not kept. NULL only if the
- * system has no memory. */
+ * made as it reaches them, and what it changes stays in its own run. The text is not kept. NULL only as for
+ * cordon_module_new(). */
 CORDON_API cordon_dataset *cordon_dataset_new(cordon_text json);
 /* NULL if the JSON was valid. A run that is given a dataset with an error ends with CORDON_ERROR_INVALID. */
 CORDON_API const cordon_error *cordon_dataset_error(const cordon_dataset *dataset);

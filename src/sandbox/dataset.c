@@ -167,7 +167,7 @@ static cordon_dataset *publish(const Packing *packing)
     memcpy(dataset->image, bytes.data, bytes.length);
     atomic_init(&dataset->references, 1);
     dataset->size = sizeof *dataset + bytes.length;
-    dataset->checksum = checksum(NULL, 0, packing->json);
+    dataset->checksum = packing->error.data ? 0 : checksum(NULL, 0, packing->json);
     dataset->root = packing->root;
     dataset->error = (cordon_error){ 0 };
     if (packing->error.data)

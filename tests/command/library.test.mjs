@@ -35,3 +35,13 @@ test("the embedding example builds against the installed library, shared and sta
   make("uninstall");
   assert.equal(succeed("find", [prefix, "-not", "-type", "d"]), "");
 });
+
+test("each program in docs/c-api.md prints what the page shows", (t) => {
+  const examples = [...readFileSync(join(ROOT, "docs/c-api.md"), "utf8").matchAll(/^```c\n([^]*?)^```\n\n```text\n([^]*?)^```/gm)];
+  assert.equal(examples.length, 3);
+  for (const [, program, shown] of examples) {
+    const cwd = scratch(t, { "main.c": program });
+    succeed("cc", ["-Wall", "-Wextra", "-Werror", `-I${ROOT}/include`, "main.c", join(BUILD, "libcordon.a"), "-lm"], { cwd });
+    assert.equal(succeed("./a.out", [], { cwd }), shown);
+  }
+});

@@ -190,10 +190,20 @@ static bool handle_kill(Worker *worker, const Request *request)
     return act_on_job(worker, scheduler_kill);
 }
 
-/* Takes the module. */
+/* Preparing needs a stack, and thousands of busy runs can hold them all. */
+static bool refuse_for_want_of_memory(Worker *worker, cordon_text name)
+{
+    bytes_add_string(&worker->problem, "There is no memory, or there are too many busy runs, to prepare ");
+    add_name(&worker->problem, name);
+    return false;
+}
+
+/* Takes the module, which may be NULL. */
 static bool register_module(Worker *worker, const Message *message, cordon_text name, cordon_module *module)
 {
     cordon_text group;
+    if (!module)
+        return refuse_for_want_of_memory(worker, name);
     if (!is_present(message->group)) {
         registry_set(&worker->starter.modules, name, module);
     } else if (read_string(message->group, "group", &group, &worker->problem)) {
@@ -215,7 +225,7 @@ static bool handle_module(Worker *worker, const Request *request)
     cordon_language language = module_language(name);
     if (!read_language(message, &language, &worker->problem))
         return false;
-    return register_module(worker, message, name, must_have(cordon_module_new(name, source, language)));
+    return register_module(worker, message, name, cordon_module_new(name, source, language));
 }
 
 static bool handle_alias(Worker *worker, const Request *request)
@@ -226,7 +236,7 @@ static bool handle_alias(Worker *worker, const Request *request)
         !read_string(message->import, "import", &imported, &worker->problem) ||
         !read_string(message->require, "require", &required, &worker->problem))
         return false;
-    return register_module(worker, message, name, must_have(cordon_module_alias(name, imported, required)));
+    return register_module(worker, message, name, cordon_module_alias(name, imported, required));
 }
 
 /* One that is malformed is registered all the same, so that a run can't get the value that it replaces. */
@@ -235,7 +245,11 @@ static bool handle_dataset(Worker *worker, const Request *request)
     cordon_text name, json = request->message.value.text;
     if (!read_string(request->message.name, "name", &name, &worker->problem))
         return false;
-    cordon_dataset *dataset = must_have(cordon_dataset_new(json.data ? json : cordon_string("null")));
+    cordon_dataset *dataset = cordon_dataset_new(json.data ? json : cordon_string("null"));
+    if (!dataset) {
+        registry_drop(&worker->starter.datasets, name);
+        return refuse_for_want_of_memory(worker, name);
+    }
     registry_set(&worker->starter.datasets, name, dataset);
     const cordon_error *error = cordon_dataset_error(dataset);
     if (error) {
