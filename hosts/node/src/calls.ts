@@ -22,6 +22,7 @@ export interface Caller {
 
 interface Call {
   readonly message: CallMessage;
+  readonly bytes: number;
   started: boolean;
   /** Why the script no longer waits for it. */
   abandoned?: { reason: unknown };
@@ -52,6 +53,8 @@ function abortError(message: string): DOMException {
 export class Calls {
   /** How many have come from the worker. */
   count = 0;
+  /** What the arguments of the unanswered ones take on the heap. */
+  heldBytes = 0;
   readonly #caller: Caller;
   readonly #functions: ReadonlyMap<string, Offered>;
   readonly #unanswered = new Map<number, Call>();
@@ -73,13 +76,14 @@ export class Calls {
     });
   }
 
-  begin(message: CallMessage): void {
-    this.#admit(this.#add(message, false));
+  begin(message: CallMessage, bytes: number): void {
+    this.heldBytes += bytes;
+    this.#admit(this.#add({ message, bytes, started: false }));
   }
 
   /** A call that a journal has no answer to. Unless the host has chosen otherwise, it goes on waiting. */
   restore(message: CallMessage, answer: Answer | undefined): void {
-    const call = this.#add(message, true);
+    const call = this.#add({ message, bytes: 0, started: true });
     if (!answer) this.#resolve(call, later);
     else if ("value" in answer) this.#resolve(call, answer.value);
     else if ("error" in answer) this.#reject(call, answer.error);
@@ -115,10 +119,9 @@ export class Calls {
     return (closed.reason ??= abortError("The run has ended"));
   }
 
-  #add(message: CallMessage, started: boolean): Call {
-    const call = { message, started };
+  #add(call: Call): Call {
     this.count++;
-    this.#unanswered.set(message.call, call);
+    this.#unanswered.set(call.message.call, call);
     return call;
   }
 
@@ -164,8 +167,9 @@ export class Calls {
     this.#answer(call, "reject", `"error":${JSON.stringify(visibleMembers(thrown))}`);
   }
 
-  #answer({ message: { call } }: Call, type: "resolve" | "reject", member: string): void {
+  #answer({ message: { call }, bytes }: Call, type: "resolve" | "reject", member: string): void {
     this.#caller.wake(payloadOf(`{"type":"${type}","id":${this.#caller.id},"call":${call},${member}}\n`));
     this.#unanswered.delete(call);
+    this.heldBytes -= bytes;
   }
 }

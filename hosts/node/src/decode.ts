@@ -10,6 +10,15 @@ export function decode(json: string): unknown {
   return LONG_INTEGER.test(json) ? decodeWithBigInts(json) : JSON.parse(json);
 }
 
+/** About the most that parsing this adds to the heap. `[{},{}]` takes twenty times its length. */
+export function parsedBytes(json: string): number {
+  let bytes = 4 * json.length;
+  for (const opening of "{[") {
+    for (let at = json.indexOf(opening); at >= 0; at = json.indexOf(opening, at + 1)) bytes += 64;
+  }
+  return bytes;
+}
+
 /** The index after the string that opens at `start`. */
 function endOfString(json: string, start: number): number {
   for (let quote = json.indexOf('"', start + 1); quote >= 0; quote = json.indexOf('"', quote + 1)) {

@@ -1,4 +1,5 @@
 // One run as the host sees it: queued, then in a worker, then ended. Its promise settles exactly once.
+import { AsyncResource } from "node:async_hooks";
 import { type Caller, type CallMessage, Calls } from "./calls.js";
 import type { Payload } from "./channel.js";
 import { messageOf, neverStarted, runError } from "./errors.js";
@@ -8,8 +9,14 @@ import { type Abortable, unwatchSignal, watchSignal } from "./signals.js";
 import type { Log, RunError, RunOptions, RunResult, Stats } from "./types.js";
 
 const DEFAULT_TIMEOUT_MS = 30_000;
+const DEFAULT_MEMORY_BYTES = 128 * 2 ** 20;
+/**
+ * How many times its memory limit a run's values may take on the host's heap. One that a script has really built
+ * fits. Only the same object many times over doesn't: it costs the script nothing, and the host a copy each time.
+ */
+const HOST_MEMORY_FACTOR = 4;
 /** Node fires a longer timer at once. */
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
+export const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 export type RunMessage =
   | ({ type: "call" | "unknown" } & CallMessage)
@@ -35,6 +42,8 @@ export class Run implements Caller, Abortable {
   readonly requestBytes: number;
 
   readonly #options: RunOptions;
+  /** Callbacks see the AsyncLocalStorage of the run's caller, and not of whoever started its worker. */
+  readonly #scope = new AsyncResource("cordon");
   readonly #calls: Calls;
   readonly #logs: Log[] = [];
   /** The journal, in pieces, if the run is durable. */
@@ -93,10 +102,26 @@ export class Run implements Caller, Abortable {
     this.wake(line);
   }
 
-  receive(message: RunMessage): void {
+  hasRoomFor(bytes: number): boolean {
+    return bytes + this.#calls.heldBytes <= HOST_MEMORY_FACTOR * (this.#options.memoryBytes ?? DEFAULT_MEMORY_BYTES);
+  }
+
+  refuseValue(isResult: boolean): void {
+    const what = isResult ? "The result is" : "The arguments of the calls in flight are";
+    const error = runError("boundary", `${what} too large for the host to read. Send less data.`);
+    if (isResult) this.fail(error);
+    else this.#kill(error);
+  }
+
+  /** `bytes` is what the message takes on the heap, if that is enough to count. */
+  receive(message: RunMessage, bytes: number): void {
+    this.#scope.runInAsyncScope(this.#handle, this, message, bytes);
+  }
+
+  #handle(message: RunMessage, bytes: number): void {
     switch (message.type) {
       case "call":
-        return this.#calls.begin(message);
+        return this.#calls.begin(message, bytes);
       case "unknown":
         return this.#calls.restore(message, this.#options.answers?.[message.callId as string]);
       case "cancel":

@@ -3,10 +3,10 @@ import { type ChildProcess, spawn } from "node:child_process";
 import type { Socket } from "node:net";
 import { resolve } from "node:path";
 import { LineWriter, type Payload, readLines } from "./channel.js";
-import { decode } from "./decode.js";
+import { decode, parsedBytes } from "./decode.js";
 import { messageOf, runError } from "./errors.js";
 import { forgetHolder, type Holder, type Resource, trackHolder } from "./resource.js";
-import type { Run, RunMessage, Seat } from "./run.js";
+import { LONGEST_TIMER_MS, type Run, type RunMessage, type Seat } from "./run.js";
 import type { RunError, SandboxOptions } from "./types.js";
 
 const PACKAGE_ROOT = resolve(__dirname, "../../..");
@@ -16,6 +16,9 @@ const SILENT_TICKS = 10;
 /** The protocol has no ping, but a description comes at once. No run has this id. */
 const PROBE = '{"type":"describe","id":0}\n';
 const KEPT_STDERR = 2000;
+/** A longer line is weighed before it is parsed, if it holds a script's value. */
+const LIGHT_LINE = 16 * 1024;
+const VALUE_LINE = /^\{"type":"(call|done)","id":(\d+)/;
 
 type WorkerMessage = { type: "ready" } | { type: "error"; message: string } | (RunMessage & { id: number });
 
@@ -29,7 +32,8 @@ export interface WorkerEvents {
 function spawnWorker(binary: string, options: SandboxOptions): ChildProcess {
   // No JavaScript string makes a line as long as this.
   const args = ["worker", "--line-limit", "2G"];
-  if (options.workerMemoryBytes !== undefined) args.push("--memory-budget", String(options.workerMemoryBytes));
+  const budget = options.workerMemoryBytes;
+  if (budget !== undefined) args.push("--memory-budget", String(Math.min(Math.ceil(budget), Number.MAX_SAFE_INTEGER)));
   if (options.seccomp === false) args.push("--no-seccomp");
   // It gets none of the host's secrets, and no Ctrl-C while the host finishes its work. It exits when its pipes close.
   return spawn(binary, args, { env: {}, cwd: "/", detached: true });
@@ -59,7 +63,7 @@ export class Worker implements Holder, Seat {
   /** Throws if the system can't make a process at all. */
   constructor(options: SandboxOptions, events: WorkerEvents) {
     this.#events = events;
-    this.#tickMs = (options.unresponsiveMs ?? 5000) / SILENT_TICKS;
+    this.#tickMs = Math.min((options.unresponsiveMs ?? 5000) / SILENT_TICKS, LONGEST_TIMER_MS);
     const binary = resolve(options.binary ?? (process.env.CORDON_BINARY || `${PACKAGE_ROOT}/build/cordon`));
     const child = (this.#child = spawnWorker(binary, options));
     child.on("error", (error) => (this.#stderr = error.message));
@@ -84,7 +88,7 @@ export class Worker implements Holder, Seat {
     this.ready.catch(() => {});
     this.exited = new Promise((onExit) => {
       child.on("close", (code, signal) => {
-        const cause = `${signal ?? `status ${code}`}${this.#stderr && `: ${this.#stderr.trim()}`}`;
+        const cause = [child.pid && (signal ?? `status ${code}`), this.#stderr.trim()].filter(Boolean).join(": ");
         const startFailure = new Error(
           `cordon can't start ${binary} (${cause}). If it is missing, or was built for another system, ` +
             `build it with: make -B -C ${JSON.stringify(PACKAGE_ROOT)}`,
@@ -165,7 +169,7 @@ export class Worker implements Holder, Seat {
 
   #read(lines: Buffer): void {
     try {
-      for (const line of lines.toString().split("\n")) this.#receive(decode(line) as WorkerMessage);
+      for (const line of lines.toString().split("\n")) this.#readLine(line);
     } catch (thrown) {
       this.stop(runError("crashed", `The worker's output can't be read: ${messageOf(thrown)}`));
     }
@@ -173,7 +177,17 @@ export class Worker implements Holder, Seat {
     if (!this.#isAwaited()) this.#watchdog?.unref();
   }
 
-  #receive(message: WorkerMessage): void {
+  #readLine(line: string): void {
+    const head = line.length > LIGHT_LINE ? VALUE_LINE.exec(line) : null;
+    const run = head && this.#runs.get(Number(head[2]));
+    if (!run) return this.#receive(decode(line) as WorkerMessage, 0);
+    const bytes = parsedBytes(line);
+    if (run.hasRoomFor(bytes)) return this.#receive(decode(line) as WorkerMessage, bytes);
+    if (head[1] === "done") this.#runs.delete(run.id);
+    run.refuseValue(head[1] === "done");
+  }
+
+  #receive(message: WorkerMessage, bytes: number): void {
     if (message.type === "ready") {
       this.#child.unref();
       this.#onReady?.();
@@ -184,7 +198,7 @@ export class Worker implements Holder, Seat {
     } else {
       const run = this.#runs.get(message.id);
       if (message.type === "done" || message.type === "suspended") this.#runs.delete(message.id);
-      run?.receive(message);
+      run?.receive(message, bytes);
     }
   }
 

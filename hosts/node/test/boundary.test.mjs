@@ -3,7 +3,7 @@ import { Readable } from "node:stream";
 import { test } from "node:test";
 import { runInNewContext, runInThisContext } from "node:vm";
 import { run } from "cordon";
-import { errorOf, randomFrom, sandboxFor, valueOf } from "./support.mjs";
+import { errorOf, never, randomFrom, sandboxFor, valueOf } from "./support.mjs";
 
 const echo = (value) => value;
 
@@ -82,6 +82,16 @@ test("U+2028 crosses everywhere, and a lone surrogate gets in whole and leaves a
   const { value, logs } = await run(code, { globals: { given: "\u2028\u2029\0\ud83d" }, functions: { echo, half: () => "\udc00" } });
   assert.deepEqual(value, ["\u2028\u2029\0\ufffd", 0xd83d, "\u2028", 0xdc00, "\ufffd"]);
   assert.equal(logs[0].text, "\u2028\u2029\0\ufffd");
+});
+
+test("a script can't fill the host's heap with copies of one object", async () => {
+  const options = { memoryBytes: 2 ** 23, functions: { hang: never, take() {} } };
+  const copies = (count) => `Array(${count}).fill(Array(1000).fill({}))`;
+  assert.match((await errorOf(run(copies(600), options), "boundary")).message, /result is too large for the host/);
+  const piling = `for (;;) { hang(${copies(100)}); await take() }`;
+  const { error, pending } = await run(piling, options);
+  assert.deepEqual([error.kind, pending.length], ["boundary", 4]);
+  assert.equal((await valueOf(run(`for (let n = 0; n < 9; n++) await take(${copies(100)}); ${copies(100)}`, options))).length, 100);
 });
 
 test("50 MB go in and out, beside other runs", async (t) => {

@@ -119,6 +119,11 @@ test("a worker keeps to its memory budget", async (t) => {
   assert.match((await errorOf(sandbox.run(code, { functions: { hang: never } }), "memory")).message, /budget/);
 });
 
+test("a pool's bounds can be lifted", async (t) => {
+  const sandbox = sandboxFor(t, { runsPerWorker: Infinity, maxQueue: Infinity, workerMemoryBytes: Infinity, unresponsiveMs: Infinity });
+  await errorOf(sandbox.run(SPIN, { timeoutMs: 100 }), "timeout");
+});
+
 test("an idle pool lets Node exit, and a busy one doesn't", () => {
   const program = `require("cordon").run("await new Promise((done) => setTimeout(done, 100)); 7").then(({ value }) => console.log(value))`;
   const { status, stdout } = execute(process.execPath, ["-e", program], { cwd: ROOT });

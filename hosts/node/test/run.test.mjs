@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { AsyncLocalStorage } from "node:async_hooks";
 import { getEventListeners } from "node:events";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -85,6 +86,17 @@ test("functions nest, keep their this, and may have any name", async () => {
   };
   const code = `[await tools["list-issues"](1, { a: [] }), await tools["v1.2"].get(), await tools.both()]`;
   assert.deepEqual(await valueOf(run(code, { functions: { tools } })), [[1, { a: [] }], null, Object.keys(tools)]);
+});
+
+test("callbacks run in the async context of their own run", async () => {
+  const tenant = new AsyncLocalStorage();
+  async function serve() {
+    let logged;
+    const options = { functions: { who: () => tenant.getStore() }, onLog: () => (logged = tenant.getStore()), maxConcurrentCalls: 1 };
+    return [...(await valueOf(run("console.log(); Promise.all([who(), who()])", options))), logged];
+  }
+  const names = Array.from({ length: 40 }, (_, n) => `tenant ${n}`);
+  assert.deepEqual(await Promise.all(names.map((name) => tenant.run(name, serve))), names.map((name) => [name, name, name]));
 });
 
 test("calls run in parallel, up to the bound", async () => {
