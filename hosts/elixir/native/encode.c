@@ -1,0 +1,424 @@
+/* Terms to JSON, one slice of output at a time.
+ *
+ * A call takes a list of frames, which is the work that is left, innermost first. It returns
+ * {stop, text, frames}. It stops when its buffer is full, and at a term that Cordon.Terms must see to: a
+ * struct, a big integer, a map too large to sort here, or one with no JSON form. The frames then spell the
+ * path to that term.
+ *
+ *   {:value, term}             write it
+ *   {:pairs, pairs}            write an object of these {key, value}, in this order
+ *   {:string, binary, offset}  go on in a string
+ *   {:list, index, tail}       go on after that element
+ *   {:object, key, pairs}      go on after that member
+ *   {:member, value}           go on after a key
+ *
+ * Members are written in the order of their keys' bytes, since a map's own order depends on the OTP
+ * release, and a journal needs the same text everywhere.
+ */
+#include "nif.h"
+
+#include <stdlib.h>
+
+#include "base/number_text.h"
+#include "base/utf.h"
+#include "cordon_json.h"
+
+enum {
+    SLICE_BYTES = 64 * 1024,
+    PIECE_BYTES = 4 * 1024, /* of a string, between two looks at the room that is left */
+    MAX_DEPTH = 200,        /* of this file's recursion: deeper terms go on in another call */
+    SLACK_BYTES = 6 * PIECE_BYTES + 1024,
+    MAX_SORTED_PAIRS = 1024,
+    FLAT_MAP_SIZE = 32, /* up to which a map holds its keys in term order */
+    ATOM_CAPACITY = 256,
+};
+
+typedef struct Pair {
+    cordon_text name;
+    Term key, value;
+} Pair;
+
+typedef struct Encoder {
+    ErlNifEnv *env;
+    char *at;
+    Term stop;
+    Term left; /* after a stop: the frames of the levels that have been unwound, outermost first */
+    unsigned depth;
+    size_t pair_count, names_length;
+    Pair pairs[2 * MAX_SORTED_PAIRS]; /* of the maps that are open */
+    char names[16 * 1024];            /* the text of their keys that aren't binaries */
+    char out[SLICE_BYTES + SLACK_BYTES];
+} Encoder;
+
+/* Each writer returns false once the encoder has stopped, having left a frame for what it still owed. */
+static bool write_value(Encoder *encoder, Term term);
+
+static COLD bool leave(Encoder *encoder, Term frame)
+{
+    encoder->left = enif_make_list_cell(encoder->env, frame, encoder->left);
+    return false;
+}
+
+static COLD bool stop_at(Encoder *encoder, Term reason, Term term)
+{
+    encoder->stop = enif_make_tuple2(encoder->env, reason, term);
+    return false;
+}
+
+static bool is_full(const Encoder *encoder)
+{
+    return encoder->at >= encoder->out + SLICE_BYTES;
+}
+
+static bool put(Encoder *encoder, char byte)
+{
+    *encoder->at++ = byte;
+    return true;
+}
+
+static bool put_text(Encoder *encoder, Text text)
+{
+    memcpy(encoder->at, text.data, text.length);
+    encoder->at += text.length;
+    return true;
+}
+
+/* ---- Strings ---- */
+
+/* Sets the top bit of some byte if the word has a quote, a backslash, a control or a non-ASCII byte. */
+static ALWAYS_INLINE uint64_t special_bits(uint64_t word)
+{
+    const uint64_t ones = UINT64_MAX / 255;
+    return word | (word - ones * ' ') | ((word ^ ones * '"') - ones) | ((word ^ ones * '\\') - ones);
+}
+
+static ALWAYS_INLINE uint64_t copy_word(char *out, const char *text, size_t size)
+{
+    uint64_t word = UINT64_MAX / 255 * 'a';
+    memcpy(&word, text, size);
+    memcpy(out, &word, size);
+    return special_bits(word);
+}
+
+/* Copies the text, and says whether it may stand in a string as it is. A binary can't be read past its
+ * end, so the last word overlaps the one before. */
+static ALWAYS_INLINE bool copy_plain(char *out, const char *text, size_t length)
+{
+    uint64_t bits = 0;
+    if (length >= 8) {
+        for (size_t at = 0; at + 8 < length; at += 8)
+            bits |= copy_word(out + at, text + at, 8);
+        bits |= copy_word(out + length - 8, text + length - 8, 8);
+    } else if (length >= 4) {
+        bits = copy_word(out, text, 4) | copy_word(out + length - 4, text + length - 4, 4);
+    } else {
+        for (size_t at = 0; at < length; at++)
+            bits |= copy_word(out + at, text + at, 1);
+    }
+    return !(bits & UINT64_MAX / 255 * 0x80);
+}
+
+/* The inside of a string, less its quotes. */
+static bool write_piece(Encoder *encoder, cordon_text piece)
+{
+    if (!utf8_measure(UNMETERED, (Text){ piece.data, piece.length }, SURROGATES_REPLACED).well_formed)
+        return stop_at(encoder, ATOM(bad_text), ATOM(nil));
+    size_t length = cordon_json_quote(piece, encoder->at) - 2;
+    memmove(encoder->at, encoder->at + 1, length);
+    encoder->at += length;
+    return true;
+}
+
+static NOINLINE bool continue_string(Encoder *encoder, Term term, cordon_text text, size_t offset)
+{
+    while (offset < text.length) {
+        size_t end = MIN(offset + PIECE_BYTES, text.length);
+        for (int extra = 1; extra < UTF8_MAX_BYTES && end < text.length; extra++)
+            end += (text.data[end] & 0xC0) == 0x80;
+        if (!write_piece(encoder, (cordon_text){ text.data + offset, end - offset }))
+            return false;
+        offset = end;
+        if (offset < text.length && is_full(encoder))
+            return leave(encoder, enif_make_tuple3(encoder->env, ATOM(string), term,
+                                                   enif_make_uint64(encoder->env, offset)));
+    }
+    return put(encoder, '"');
+}
+
+/* `term` is looked at again only if the text is longer than a piece, as only a binary's is. */
+static ALWAYS_INLINE bool write_string(Encoder *encoder, Term term, cordon_text text)
+{
+    char *at = encoder->at;
+    *at++ = '"';
+    if (unlikely(text.length > PIECE_BYTES || !copy_plain(at, text.data, text.length))) {
+        encoder->at = at;
+        return continue_string(encoder, term, text, 0);
+    }
+    at[text.length] = '"';
+    encoder->at = at + text.length + 1;
+    return true;
+}
+
+/* False for an atom that isn't ASCII, whose UTF-8 older releases of OTP don't give to a NIF. */
+static bool read_atom(ErlNifEnv *env, Term atom, char room[static ATOM_CAPACITY], cordon_text *text)
+{
+    int size = enif_get_atom(env, atom, room, ATOM_CAPACITY, ERL_NIF_LATIN1);
+    *text = (cordon_text){ room, (size_t)size - 1 };
+    return size > 0 && ascii_prefix_length(room, text->length) == text->length;
+}
+
+/* ---- Scalars ---- */
+
+static NOINLINE bool write_atom(Encoder *encoder, Term atom)
+{
+    if (atom == ATOM(nil))
+        return put_text(encoder, TEXT("null"));
+    if (atom == ATOM(true))
+        return put_text(encoder, TEXT("true"));
+    if (atom == ATOM(false))
+        return put_text(encoder, TEXT("false"));
+    char room[ATOM_CAPACITY];
+    cordon_text text;
+    return read_atom(encoder->env, atom, room, &text) ? write_string(encoder, atom, text)
+                                                      : stop_at(encoder, ATOM(foreign), atom);
+}
+
+static bool write_integer(Encoder *encoder, Term term)
+{
+    ErlNifSInt64 integer;
+    if (!enif_get_int64(encoder->env, term, &integer))
+        return stop_at(encoder, ATOM(foreign), term);
+    encoder->at += integer_to_text(integer, encoder->at);
+    return true;
+}
+
+static bool write_float(Encoder *encoder, Term term)
+{
+    double number = 0;
+    enif_get_double(encoder->env, term, &number);
+    encoder->at += number_to_text(number, encoder->at);
+    /* These print as integers, which the script would read as BigInts. */
+    double magnitude = number < 0 ? -number : number;
+    return magnitude >= 0x1p53 && magnitude < 1e21 ? put_text(encoder, TEXT(".0")) : true;
+}
+
+/* ---- Lists ---- */
+
+static bool continue_list(Encoder *encoder, Term list, uint64_t index)
+{
+    ErlNifEnv *env = encoder->env;
+    for (Term head; enif_get_list_cell(env, list, &head, &list); index++) {
+        if (index > 0)
+            put(encoder, ',');
+        if (!write_value(encoder, head))
+            return leave(encoder, enif_make_tuple3(env, ATOM(list), enif_make_uint64(env, index), list));
+    }
+    if (!enif_is_empty_list(env, list))
+        return stop_at(encoder, ATOM(foreign), enif_make_list_cell(env, ATOM(nil), list));
+    return put(encoder, ']');
+}
+
+/* ---- Maps ---- */
+
+static NOINLINE bool name_other_key(Encoder *encoder, Pair *pair)
+{
+    char *room = encoder->names + encoder->names_length;
+    if (pair->key == ATOM(__struct__) || encoder->names_length + ATOM_CAPACITY > sizeof encoder->names)
+        return false;
+    ErlNifSInt64 integer;
+    if (enif_get_int64(encoder->env, pair->key, &integer))
+        pair->name = (cordon_text){ room, integer_to_text(integer, room) };
+    else if (!read_atom(encoder->env, pair->key, room, &pair->name))
+        return false;
+    encoder->names_length += pair->name.length;
+    return true;
+}
+
+static ALWAYS_INLINE bool name_binary_key(ErlNifEnv *env, Pair *pair)
+{
+    ErlNifBinary binary;
+    if (!enif_inspect_binary(env, pair->key, &binary))
+        return false;
+    pair->name = (cordon_text){ (const char *)binary.data, binary.size };
+    return true;
+}
+
+static int compare_pairs(const void *left, const void *right)
+{
+    cordon_text a = ((const Pair *)left)->name, b = ((const Pair *)right)->name;
+    int order = memcmp(a.data, b.data, MIN(a.length, b.length));
+    return order ? order : (a.length > b.length) - (a.length < b.length);
+}
+
+/* False if two keys have one name. */
+static bool sort_pairs(Pair *pairs, size_t count)
+{
+    if (count > FLAT_MAP_SIZE)
+        qsort(pairs, count, sizeof *pairs, compare_pairs);
+    for (size_t index = 1; index < count; index++) {
+        Pair pair = pairs[index];
+        size_t place = index;
+        for (int order; place > 0 && (order = compare_pairs(&pairs[place - 1], &pair)) >= 0; place--) {
+            if (order == 0)
+                return false;
+            pairs[place] = pairs[place - 1];
+        }
+        pairs[place] = pair;
+    }
+    return true;
+}
+
+/* False if the map is one for Cordon.Terms. */
+static ALWAYS_INLINE bool load_pairs(Encoder *encoder, Term map, Pair *pairs, size_t count)
+{
+    ErlNifEnv *env = encoder->env;
+    ErlNifMapIterator iterator;
+    enif_map_iterator_create(env, map, &iterator, ERL_NIF_MAP_ITERATOR_FIRST);
+    bool named = true, ordered = count <= FLAT_MAP_SIZE;
+    for (size_t index = 0; named && index < count; index++) {
+        if (index > 0)
+            enif_map_iterator_next(env, &iterator);
+        enif_map_iterator_get_pair(env, &iterator, &pairs[index].key, &pairs[index].value);
+        if (!name_binary_key(env, &pairs[index])) {
+            named = name_other_key(encoder, &pairs[index]);
+            ordered = false;
+        }
+    }
+    enif_map_iterator_destroy(env, &iterator);
+    return named && (ordered || sort_pairs(pairs, count));
+}
+
+static ALWAYS_INLINE bool write_member(Encoder *encoder, const Pair *pair)
+{
+    if (!write_string(encoder, pair->key, pair->name))
+        return leave(encoder, enif_make_tuple2(encoder->env, ATOM(member), pair->value));
+    return put(encoder, ':') && write_value(encoder, pair->value);
+}
+
+static COLD bool leave_object(Encoder *encoder, const Pair *current, const Pair *end)
+{
+    ErlNifEnv *env = encoder->env;
+    Term rest = enif_make_list(env, 0);
+    while (--end > current)
+        rest = enif_make_list_cell(env, enif_make_tuple2(env, end->key, end->value), rest);
+    return leave(encoder, enif_make_tuple3(env, ATOM(object), current->key, rest));
+}
+
+static bool write_map(Encoder *encoder, Term map)
+{
+    size_t count = 0, first = encoder->pair_count, names_length = encoder->names_length;
+    enif_get_map_size(encoder->env, map, &count);
+    Pair *pairs = encoder->pairs + first;
+    if (count > MAX_SORTED_PAIRS || first + count > COUNT_OF(encoder->pairs) ||
+        !load_pairs(encoder, map, pairs, count))
+        return stop_at(encoder, ATOM(foreign), map);
+    encoder->pair_count += count;
+    put(encoder, '{');
+    for (size_t index = 0; index < count; index++) {
+        if (index > 0)
+            put(encoder, ',');
+        if (!write_member(encoder, &pairs[index]))
+            return leave_object(encoder, &pairs[index], pairs + count);
+    }
+    encoder->pair_count = first;
+    encoder->names_length = names_length;
+    return put(encoder, '}');
+}
+
+static bool continue_object(Encoder *encoder, Term list, bool first)
+{
+    ErlNifEnv *env = encoder->env;
+    for (Term head; enif_get_list_cell(env, list, &head, &list); first = false) {
+        int size;
+        const Term *elements;
+        if (!enif_get_tuple(env, head, &size, &elements) || size != 2)
+            return stop_at(encoder, ATOM(foreign), head);
+        Pair pair = { .key = elements[0], .value = elements[1] };
+        encoder->names_length = 0;
+        if (!name_binary_key(env, &pair) && !name_other_key(encoder, &pair))
+            return stop_at(encoder, ATOM(foreign), head);
+        if (!first)
+            put(encoder, ',');
+        if (!write_member(encoder, &pair))
+            return leave(encoder, enif_make_tuple3(env, ATOM(object), pair.key, list));
+    }
+    return put(encoder, '}');
+}
+
+/* ---- Values and frames ---- */
+
+static bool write_value(Encoder *encoder, Term term)
+{
+    ErlNifEnv *env = encoder->env;
+    if (unlikely(is_full(encoder) || encoder->depth == MAX_DEPTH))
+        return leave(encoder, enif_make_tuple2(env, ATOM(value), term));
+    ErlNifBinary binary;
+    if (enif_inspect_binary(env, term, &binary))
+        return write_string(encoder, term, (cordon_text){ (const char *)binary.data, binary.size });
+    ErlNifTermType type = enif_term_type(env, term);
+    switch (type) {
+    case ERL_NIF_TERM_TYPE_INTEGER:
+        return write_integer(encoder, term);
+    case ERL_NIF_TERM_TYPE_FLOAT:
+        return write_float(encoder, term);
+    case ERL_NIF_TERM_TYPE_ATOM:
+        return write_atom(encoder, term);
+    case ERL_NIF_TERM_TYPE_LIST:
+    case ERL_NIF_TERM_TYPE_MAP: {
+        encoder->depth++;
+        bool written = type == ERL_NIF_TERM_TYPE_MAP ? write_map(encoder, term)
+                                                     : put(encoder, '[') && continue_list(encoder, term, 0);
+        encoder->depth--;
+        return written;
+    }
+    default:
+        return stop_at(encoder, ATOM(foreign), term);
+    }
+}
+
+static bool write_frame(Encoder *encoder, Term frame)
+{
+    ErlNifEnv *env = encoder->env;
+    if (is_full(encoder))
+        return leave(encoder, frame);
+    int size;
+    const Term *field;
+    if (!enif_get_tuple(env, frame, &size, &field) || size < 2)
+        return stop_at(encoder, ATOM(foreign), frame);
+    Term tag = field[0], last = field[size - 1];
+    ErlNifUInt64 number;
+    cordon_text text;
+    if (tag == ATOM(pairs))
+        return put(encoder, '{') && continue_object(encoder, last, true);
+    if (tag == ATOM(object))
+        return continue_object(encoder, last, false);
+    if (tag == ATOM(list) && enif_get_uint64(env, field[1], &number))
+        return continue_list(encoder, last, number + 1);
+    if (tag == ATOM(string) && read_text(env, field[1], &text) && enif_get_uint64(env, last, &number))
+        return continue_string(encoder, field[1], text, number);
+    if (tag == ATOM(member))
+        put(encoder, ':');
+    return write_value(encoder, last);
+}
+
+NIF(nif_encode)
+{
+    Encoder encoder; /* too large to clear for each small value */
+    encoder.env = env;
+    encoder.at = encoder.out;
+    encoder.stop = ATOM(paused);
+    encoder.left = enif_make_list(env, 0);
+    encoder.depth = 0;
+    encoder.pair_count = encoder.names_length = 0;
+
+    Term frame, frames = arguments[0];
+    bool going = true;
+    while (going && enif_get_list_cell(env, frames, &frame, &frames))
+        going = write_frame(&encoder, frame);
+    while (enif_get_list_cell(env, encoder.left, &frame, &encoder.left))
+        frames = enif_make_list_cell(env, frame, frames);
+    size_t length = (size_t)(encoder.at - encoder.out);
+    report_work(env, 4 * length + 200 * encoder.pair_count);
+    return enif_make_tuple3(env, going ? ATOM(done) : encoder.stop,
+                            text_term(env, (cordon_text){ encoder.out, length }), frames);
+}
