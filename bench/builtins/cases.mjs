@@ -94,6 +94,7 @@ export const CASES = [
     toSpliced: ints.toSpliced(1, 2, 3)
     sort strings: words.slice().sort()
     sort records: records.slice().sort((a, b) => b.score - a.score)
+    sort by a call: records.slice().sort((a, b) => same(b.score) - same(a.score))
     sort by less: words.slice().sort((a, b) => (a < b ? -1 : 1))
     sort by locale: words.slice().sort((a, b) => a.localeCompare(b)).length`),
   ...table("Array", `new: new Array(size).fill(0)

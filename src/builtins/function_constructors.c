@@ -10,7 +10,7 @@ static bool append_source(Vm *vm, Buffer *source, Value value)
     buffer_append_units(source, string_units(text), SURROGATES_KEPT);
     if (source->length <= STRING_MAX_LENGTH)
         return true;
-    throw_range_error(vm, "Invalid string length");
+    throw_string_too_long(vm);
     return false;
 }
 

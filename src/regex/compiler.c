@@ -55,8 +55,14 @@ static uint32_t place_set(Compiler *compiler, CharSet *set)
     uint32_t first_wide = bounds_rank(set->bounds, set->bound_count, 0x100) & ~1U;
     Set *stored = buffer_extend(&compiler->data, sizeof *stored);
     *stored = (Set){ .bound_count = set->bound_count - first_wide };
-    for (uint32_t at = 0; at < set->bound_count && set->bounds[at] < 0x100; at += 2)
-        memset(stored->latin1 + set->bounds[at], true, MIN(set->bounds[at + 1], 0x100) - set->bounds[at]);
+    __uint128_t ascii = 0;
+    for (uint32_t at = 0; at < set->bound_count && set->bounds[at] < 0x100; at += 2) {
+        uint32_t first = set->bounds[at], end = MIN(set->bounds[at + 1], 0x100);
+        memset(stored->latin1 + first, true, end - first);
+        if (first < 0x80)
+            ascii |= ~(__uint128_t)0 << first & ~(__uint128_t)0 >> (0x80 - MIN(end, 0x80));
+    }
+    sieve_make(&stored->sieve, ascii, set->bound_count > 0 && set->bounds[set->bound_count - 1] > 0x80);
     if (stored->bound_count)
         buffer_append(&compiler->data, set->bounds + first_wide, stored->bound_count * sizeof(uint32_t));
     return set->placed - 1;

@@ -37,6 +37,11 @@ static ALWAYS_INLINE uint32_t unit_at(const void *subject, size_t at, bool wide)
     return wide ? ((const uint16_t *)subject)[at] : ((const uint8_t *)subject)[at];
 }
 
+static ALWAYS_INLINE Units subject_of(const Matcher *matcher, bool wide)
+{
+    return (Units){ matcher->subject, matcher->length, wide };
+}
+
 static ALWAYS_INLINE bool set_has(const Set *set, uint32_t character)
 {
     if (likely(character < 0x100))
@@ -58,7 +63,7 @@ static ALWAYS_INLINE bool take_member(const Matcher *matcher, const Set *set, ui
         return false;
     uint32_t next = *at;
     uint32_t character =
-        wide && code_points ? units_next_code_point((Units){ matcher->subject, matcher->length, true }, &next)
+        wide && code_points ? units_next_code_point(subject_of(matcher, true), &next)
                             : unit_at(matcher->subject, next++, wide);
     if (!set_has(set, character))
         return false;
@@ -70,21 +75,21 @@ static ALWAYS_INLINE bool take_member(const Matcher *matcher, const Set *set, ui
 static ALWAYS_INLINE uint32_t end_of_run(const Matcher *matcher, const Set *set, uint32_t at, uint32_t max,
                                          bool code_points, bool wide)
 {
-    if (wide && code_points) {
+    /* No member is shorter than a unit, so a count that the units can't reach needn't be kept. */
+    if (wide && code_points && max < matcher->length - at) {
         for (; max > 0 && take_member(matcher, set, &at, true, true); max--)
             meter_spend(matcher->meter, 2);
         return at;
     }
-    const void *subject = matcher->subject;
-    size_t end = at + MIN(max, matcher->length - at);
+    uint32_t end = at + MIN(max, matcher->length - at);
     for (;;) {
-        size_t piece_end = MIN(end, (size_t)at + SCAN_PIECE);
-        size_t next = at;
-        while (next < piece_end && set_has(set, unit_at(subject, next, wide)))
-            next++;
-        meter_spend(matcher->meter, next - at);
-        if (likely(next - at < SCAN_PIECE))
-            return (uint32_t)next;
-        at = (uint32_t)next;
+        uint32_t start = at, stop = at + MIN(end - at, (uint32_t)SCAN_PIECE);
+        if (set->sieve.is_usable)
+            at = (uint32_t)sieve_pass(&set->sieve, true, subject_of(matcher, wide), at, stop);
+        while (at < stop && take_member(matcher, set, &at, code_points, wide))
+            continue;
+        meter_spend(matcher->meter, at - start);
+        if (likely(at < stop || at >= end))
+            return MIN(at, end);
     }
 }

@@ -193,6 +193,27 @@ static void find_prefix(Planner *planner, const Node *root)
         memset(plan->prefix, 0, sizeof plan->prefix);
         admit(plan, &root->first, 1);
     }
+    /* Where letters and digits may start a match, the units that follow rule out more than a quick look at one. */
+    const __uint128_t alphanumerics = (__uint128_t)0x07FFFFFE00000000 << 64 | 0x03FF000000000000;
+    __uint128_t ascii;
+    memcpy(&ascii, root->first.words, sizeof ascii);
+    uint32_t beyond_ascii = 0;
+    for (unsigned word = sizeof ascii / sizeof(uint32_t); word < FILTER_END_KEY / 32; word++)
+        beyond_ascii |= root->first.words[word];
+    if (!root->transparent && !filter_has(&root->first, FILTER_END_KEY) && (plan->prefix_length == 1 || !(ascii & alphanumerics)))
+        sieve_make(&plan->first, ascii, beyond_ascii);
+}
+
+static CharSet *lone_run(const Node *node, Plan *plan)
+{
+    while (node->kind == NODE_SEQUENCE && node->first_child && node->first_child == node->last_child)
+        node = node->first_child;
+    bool repeats = node->kind == NODE_REPEAT && node->repeat.min == 1 && !node->repeat.lazy;
+    const Node *member = repeats ? node->first_child : node;
+    if (member->kind != NODE_SET)
+        return NULL;
+    plan->lone_run_max = repeats ? node->repeat.max : 1;
+    return member->set;
 }
 
 static CharSet *opening_run(const Tree *tree)
@@ -212,6 +233,10 @@ CharSet *plan_search(Tree *tree, Plan *plan)
     const Planner fresh = { .tree = tree, .plan = plan, .budget = WALK_BUDGET };
     plan->min_length = root->min_length;
     plan->max_length = root->max_length;
+
+    CharSet *lone = lone_run(root, plan);
+    if (lone)
+        return lone;
 
     Planner planner = fresh;
     plan->start_anchor = anchor_of(&planner, root, false);

@@ -5,6 +5,7 @@
  */
 #pragma once
 
+#include "regex/sieve.h"
 #include "regex/tree.h"
 
 /* An instruction is one of these, followed by the operands that are listed. */
@@ -49,6 +50,7 @@ typedef enum Opcode {
 
 typedef struct Set {
     bool latin1[256];
+    Sieve sieve;
     uint32_t bound_count;
     uint32_t bounds[]; /* as in a CharSet, from the range that holds or follows U+0100 */
 } Set;
@@ -100,12 +102,15 @@ typedef struct Plan {
     /* Bit N of an entry says that a match can have a unit of that filter key at offset N. */
     uint32_t prefix_length;
     uint8_t prefix[FILTER_END_KEY];
+    Sieve first; /* usable only where it is quicker than `prefix` */
 
     /* The pattern opens with this set, repeated without limit. If it fails at the start of a run, it
      * fails everywhere in it. */
     bool has_opening_run;
     bool opening_reads_code_points;
     uint32_t opening_set;
+    /* Unless this is 0, the whole pattern is a greedy run of that set, of at least one member and at most this many. */
+    uint32_t lone_run_max;
 } Plan;
 
 typedef struct StoredName {

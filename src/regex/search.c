@@ -53,7 +53,7 @@ static ALWAYS_INLINE uint32_t find_window(const Matcher *matcher, const Plan *pl
 
 /* The first start from `at` to `last` that has the prefix, or else the one after `last`. */
 static ALWAYS_INLINE uint32_t find_prefix(const Matcher *matcher, const Plan *plan, uint32_t at,
-                                          uint32_t last, bool wide)
+                                          uint32_t last, bool sifts, bool wide)
 {
     const void *subject = matcher->subject;
     const uint8_t *table = plan->prefix;
@@ -61,6 +61,11 @@ static ALWAYS_INLINE uint32_t find_prefix(const Matcher *matcher, const Plan *pl
     size_t end = MIN((size_t)last + plan->prefix_length, matcher->length);
     unsigned matched = 0; /* bit N: the last N + 1 units can open a match */
     for (size_t next = at; next < end; next++) {
+        if (sifts && matched == 0 && !(table[filter_key(unit_at(subject, next, wide))] & 1)) {
+            next = sieve_pass(&plan->first, false, subject_of(matcher, wide), next, end);
+            if (next >= end)
+                break;
+        }
         matched = (matched * 2 + 1) & table[filter_key(unit_at(subject, next, wide))];
         if (matched & complete)
             return (uint32_t)next + 1 - plan->prefix_length;
@@ -71,8 +76,19 @@ static ALWAYS_INLINE uint32_t find_prefix(const Matcher *matcher, const Plan *pl
 /* The first start of a line from `at` to `last`, or else the one after `last`. */
 static ALWAYS_INLINE uint32_t find_line_start(const Matcher *matcher, uint32_t at, uint32_t last, bool wide)
 {
-    while (at > 0 && at <= last && !unicode_is_line_terminator(unit_at(matcher->subject, at - 1, wide)))
-        at++;
+    for (; at > 0 && at <= last; at++) {
+        while (last - at >= LANES_SIZE) {
+            ByteLanes bytes = lanes_load_units(units_slice(subject_of(matcher, wide), at - 1, at).data, wide);
+            uint32_t ends = lanes_mask((ByteLanes)((bytes == '\n') | (bytes == '\r') | (bytes == UINT8_MAX)));
+            if (ends) {
+                at += (uint32_t)__builtin_ctz(ends);
+                break;
+            }
+            at += LANES_SIZE;
+        }
+        if (unicode_is_line_terminator(unit_at(matcher->subject, at - 1, wide)))
+            break;
+    }
     return at;
 }
 
@@ -91,8 +107,10 @@ static ALWAYS_INLINE bool search_window(Matcher *matcher, uint32_t *at, uint32_t
         uint32_t start = *at;
         if (plan->start_anchor == ANCHOR_LINE)
             start = find_line_start(matcher, start, piece_last, wide);
+        else if (plan->prefix_length && plan->first.is_usable)
+            start = find_prefix(matcher, plan, start, piece_last, true, wide);
         else if (plan->prefix_length)
-            start = find_prefix(matcher, plan, start, piece_last, wide);
+            start = find_prefix(matcher, plan, start, piece_last, false, wide);
         meter_spend(matcher->meter, start - *at);
         *at = start;
         if (start > piece_last)
@@ -137,24 +155,55 @@ static ALWAYS_INLINE bool search(Matcher *matcher, uint32_t at, bool sticky, boo
     return false;
 }
 
-bool regex_match(Meter *meter, const Regex *regex, Units subject, uint32_t start, bool sticky,
-                 uint32_t *slots)
+/* A pattern that is one run of a set needs no matcher. */
+static ALWAYS_INLINE bool search_lone_run(const Matcher *matcher, uint32_t at, bool wide)
+{
+    const Plan *plan = &matcher->program->plan;
+    const Set *set = (const Set *)(program_data(matcher->program) + plan->opening_set);
+    bool code_points = plan->opening_reads_code_points;
+    if (code_points && splits_pair(matcher, at, wide))
+        at--;
+    while (at < matcher->length) {
+        uint32_t start = at, stop = at + MIN(matcher->length - at, (uint32_t)SCAN_PIECE);
+        for (; at < stop; at += 1 + (code_points && splits_pair(matcher, at + 1, wide))) {
+            if (set->sieve.is_usable)
+                at = (uint32_t)sieve_pass(&set->sieve, false, subject_of(matcher, wide), at, stop);
+            uint32_t end = at;
+            if (take_member(matcher, set, &end, code_points, wide)) {
+                meter_spend(matcher->meter, 2 * (size_t)FUEL_PER_STEP + at - start);
+                matcher->slots[0] = at;
+                matcher->slots[1] = plan->lone_run_max == 1 ? end : end_of_run(matcher, set, end, plan->lone_run_max - 1, code_points, wide);
+                return true;
+            }
+        }
+        meter_spend(matcher->meter, 2 * (size_t)(at - start));
+    }
+    return false;
+}
+
+static NOINLINE bool search_with_matcher(Meter *meter, const Program *program, Units subject, uint32_t start, bool sticky, uint32_t *slots)
 {
     Backtrack room[128];
-    Matcher matcher = {
-        .meter = meter,
-        .program = (const Program *)regex,
-        .subject = subject.data,
-        .length = subject.length,
-        .slots = slots,
-        .stack = BUFFER_ON(meter, room),
-    };
-    meter_spend(meter, FUEL_PER_STEP + regex->slot_count + matcher.program->code_length / 16);
-    for (uint32_t slot = 0; slot < regex->slot_count; slot++)
+    Matcher matcher = { meter, program, subject.data, subject.length, slots, BUFFER_ON(meter, room) };
+    meter_spend(meter, FUEL_PER_STEP + program->head.slot_count + program->code_length / 16);
+    for (uint32_t slot = 0; slot < program->head.slot_count; slot++)
         slots[slot] = REGEX_UNSET;
     bool found =
         subject.wide ? search(&matcher, start, sticky, true) : search(&matcher, start, sticky, false);
     if (unlikely(!matcher.stack.borrowed))
         buffer_release(&matcher.stack);
     return found;
+}
+
+bool regex_match(Meter *meter, const Regex *regex, Units subject, uint32_t start, bool sticky,
+                 uint32_t *slots)
+{
+    const Program *program = (const Program *)regex;
+    /* A subject that is too short is the commonest failure. A start within a pair moves back a unit. */
+    if (subject.length - start + program->unicode < program->plan.min_length)
+        return false;
+    if (program->plan.lone_run_max == 0 || sticky)
+        return search_with_matcher(meter, program, subject, start, sticky, slots);
+    const Matcher matcher = { meter, program, subject.data, subject.length, slots, { 0 } };
+    return subject.wide ? search_lone_run(&matcher, start, true) : search_lone_run(&matcher, start, false);
 }

@@ -11,7 +11,7 @@ enum {
 
 Value throw_string_too_long(Vm *vm)
 {
-    return throw_range_error(vm, "Invalid string length");
+    return throw_range_error(vm, "Invalid string length: the string would be too large for memory");
 }
 
 String *string_from_code_point(Vm *vm, uint32_t code_point)

@@ -1,4 +1,4 @@
-/* Sorts values by keys that are taken once: their text, or the number that a comparator subtracts.
+/* Sorts values by keys that are taken once: their text, or what their comparator compares.
  *
  * What is sorted is each value's position under a rank, which is 32 bits of its key. That takes no
  * comparisons. Values of one rank are then ranked by the next part of their keys.
@@ -11,6 +11,7 @@ enum {
     MOST_INSERTED = 40,
     /* Fewer are quicker to compare than to rank. */
     FEWEST_RANKED = 6,
+    FEWEST_KEYED = 9,
     RANK_UNITS = 4,
     MOST_TEXT_LEVELS = 12,
     LONGEST_SKIPPED_PREFIX = 64
@@ -48,7 +49,7 @@ static size_t tie_length(Vm *vm, const uint64_t *items, size_t count)
     return length;
 }
 
-/* Puts the values in the items' order, which uses the items up. */
+/* Puts the values in the items' order, and releases the items. */
 static void arrange(Vm *vm, Value *values, uint64_t *items, uint32_t count)
 {
     for (uint32_t index = 0; index < count; index++) {
@@ -56,6 +57,7 @@ static void arrange(Vm *vm, Value *values, uint64_t *items, uint32_t count)
         items[index] = values[(uint32_t)items[index]];
     }
     meter_move(&vm->meter, values, items, count * sizeof(Value));
+    meter_release(&vm->meter, items);
 }
 
 /* ---- By text ---- */
@@ -119,66 +121,94 @@ static void rank_texts(Vm *vm, const Value *keys, uint64_t *items, size_t count,
     }
 }
 
-static bool sort_as_text(Vm *vm, Value *values, uint32_t count)
+static Value locale_compare(Vm *vm, Value left, Value right)
 {
-    Value *keys = vector_new(vm, count)->values;
-    uint64_t *items = meter_allocate(&vm->meter, count * sizeof *items);
-    for (uint32_t index = 0; index < count; index++) {
-        spend_fuel(vm, FUEL_PER_STEP);
-        String *key = to_string(vm, values[index]);
-        if (!key)
-            return false;
-        keys[index] = string_value(key);
-        items[index] = index;
-    }
-    rank_texts(vm, keys, items, count, 0, 0);
-    arrange(vm, values, items, count);
-    meter_release(&vm->meter, items);
-    return true;
+    Value arguments[] = { right, UNDEFINED, UNDEFINED };
+    return vm->host->locale_method(vm, LOCALE_COMPARE, left, (Args){ arguments, COUNT_OF(arguments) });
+}
+
+/* In the run's locale, which can't fail once it has worked. */
+static int collate_keys(Vm *vm, Value left, Value right)
+{
+    spend_fuel(vm, FUEL_PER_STEP);
+    return string_equals(vm, as_string(left), as_string(right)) ? 0 : as_int(locale_compare(vm, left, right));
+}
+
+static Answer collation_precedes(Vm *vm, const Order *order, uint64_t later, uint64_t earlier)
+{
+    int sign = collate_keys(vm, order->keys[(uint32_t)later], order->keys[(uint32_t)earlier]);
+    return sign < 0 || (sign == 0 && (uint32_t)later < (uint32_t)earlier) ? ANSWER_YES : ANSWER_NO;
 }
 
 /* ---- By number ---- */
 
 /* An integer that sorts as the number does, with one for both zeros. */
-static uint64_t ordered_bits(double number)
+static inline uint64_t ordered_bits(Value number)
 {
-    uint64_t bits = load_word(&(double){ number + 0.0 });
+    uint64_t bits = load_word(&(double){ as_number(number) + 0.0 });
     return bits ^ ((uint64_t)((int64_t)bits >> 63) | UINT64_C(1) << 63);
 }
 
-/* Leaves `keys` as they are, and the items in their order. */
-static void rank_numbers(Vm *vm, const uint64_t *keys, uint64_t *items, size_t count)
+static void rank_numbers(Vm *vm, const Value *keys, uint64_t *items, size_t count)
 {
+    for (uint32_t index = 0; index < count; index++) {
+        spend_fuel(vm, 4);
+        items[index] = ranked((uint32_t)(ordered_bits(keys[index]) >> 32), index);
+    }
     sort_ranks(vm, items, count);
     for (size_t tied; count > 0; items += tied, count -= tied) {
         tied = tie_length(vm, items, count);
-        uint32_t differences = 0, first = (uint32_t)keys[(uint32_t)items[0]];
+        uint32_t differences = 0;
         for (size_t index = 0; tied > 1 && index < tied; index++) {
-            spend_fuel(vm, 4);
-            uint32_t low = (uint32_t)keys[(uint32_t)items[index]];
-            items[index] = ranked(low, (uint32_t)items[index]);
-            differences |= low ^ first;
+            spend_fuel(vm, FUEL_PER_STEP);
+            items[index] = ranked((uint32_t)ordered_bits(keys[(uint32_t)items[index]]), (uint32_t)items[index]);
+            differences |= (uint32_t)((items[index] ^ items[0]) >> 32);
         }
         if (differences)
             sort_ranks(vm, items, tied);
     }
 }
 
-/* Has the comparator order each stretch of equal keys. */
-static bool break_ties(Vm *vm, const uint64_t *keys, uint64_t *items, Value *values, uint32_t count,
-                       Value comparator)
+/* ---- By either ---- */
+
+/* Positions in the ascending order of their keys, which are all numbers or all flat strings. */
+static uint64_t *order_of(Vm *vm, const Value *keys, uint32_t count, bool collated)
 {
-    bool *starts_tie = meter_allocate(&vm->meter, (size_t)count + 1);
-    for (uint32_t index = 1; index <= count; index++) {
-        spend_fuel(vm, 4);
-        starts_tie[index] =
-            index == count || keys[(uint32_t)items[index]] != keys[(uint32_t)items[index - 1]];
+    uint64_t *items = meter_allocate(&vm->meter, count * sizeof *items);
+    if (is_number(keys[0])) {
+        rank_numbers(vm, keys, items, count);
+        return items;
     }
-    arrange(vm, values, items, count);
+    for (uint32_t index = 0; index < count; index++) {
+        spend_fuel(vm, 1);
+        items[index] = index;
+    }
+    rank_texts(vm, keys, items, count, 0, 0);
+    /* The order of code units is mostly a locale's too, which leaves the merge sort a few long runs. */
+    UNUSED bool cannot_fail = collated && sort_items(vm, items, count, &(Order){ .precedes = collation_precedes, .keys = keys });
+    return items;
+}
+
+static bool sort_as_text(Vm *vm, Value *values, uint32_t count)
+{
+    Value *keys = vector_new(vm, count)->values;
+    for (uint32_t index = 0; index < count; index++) {
+        spend_fuel(vm, FUEL_PER_STEP);
+        keys[index] = string_or_thrown(to_string(vm, values[index]));
+        if (is_thrown(keys[index]))
+            return false;
+    }
+    arrange(vm, values, order_of(vm, keys, count, false), count);
+    return true;
+}
+
+/* Has the comparator order each stretch of equal keys, which are in the values' order. */
+static bool break_ties(Vm *vm, Value *values, const Value *keys, uint32_t count, Value comparator, bool collated)
+{
     Order order = comparator_order(comparator);
     for (uint32_t start = 0, end = 1; end <= count; end++) {
-        spend_fuel(vm, 1);
-        if (!starts_tie[end])
+        spend_fuel(vm, FUEL_PER_STEP);
+        if (end < count && (collated ? collate_keys(vm, keys[start], keys[end]) == 0 : strictly_equal(vm, keys[start], keys[end])))
             continue;
         if (end - start > 1 && !sort_items(vm, values + start, end - start, &order))
             return false;
@@ -187,25 +217,33 @@ static bool break_ties(Vm *vm, const uint64_t *keys, uint64_t *items, Value *val
     return true;
 }
 
-/* ANSWER_NO, with nothing changed, if some value has no such key. */
+/* ANSWER_NO, with nothing changed, unless all the values have keys of one type. */
 static Answer sort_by_key(Vm *vm, Value *values, uint32_t count, Value comparator, SortKey *key)
 {
-    uint64_t *keys = meter_allocate(&vm->meter, 2 * (size_t)count * sizeof *keys), *items = keys + count;
-    uint32_t index = 0;
-    for (double number; index < count && sort_key_read(vm, key, values[index], &number); index++) {
-        keys[index] = ordered_bits(key->descending ? -number : number);
-        items[index] = ranked((uint32_t)(keys[index] >> 32), index);
+    Value *keys = vector_new(vm, count)->values;
+    for (uint32_t index = 0; index < count; index++) {
+        keys[index] = sort_key_read(vm, key, values[index]);
+        if (keys[index] == EMPTY || is_number(keys[index]) != is_number(keys[0]))
+            return ANSWER_NO;
     }
-    Answer sorted = index == count ? ANSWER_YES : ANSWER_NO;
-    if (sorted) {
-        rank_numbers(vm, keys, items, count);
-        if (!key->breaks_ties)
-            arrange(vm, values, items, count);
-        else if (!break_ties(vm, keys, items, values, count, comparator))
-            sorted = ANSWER_THROWN;
+    bool collated = key->uses == KEYS_COLLATED;
+    if (collated && is_thrown(locale_compare(vm, keys[0], keys[1])))
+        return ANSWER_THROWN;
+    /* Reversed before and after, equal keys keep their order. */
+    if (key->descending) {
+        meter_reverse(&vm->meter, keys, count, 3);
+        meter_reverse(&vm->meter, values, count, 3);
     }
-    meter_release(&vm->meter, keys);
-    return sorted;
+    uint64_t *items = order_of(vm, keys, count, collated);
+    if (key->descending)
+        meter_reverse(&vm->meter, items, count, 3);
+    if (key->breaks_ties) {
+        uint64_t *copy = meter_allocate(&vm->meter, count * sizeof *items);
+        meter_move(&vm->meter, copy, items, count * sizeof *items);
+        arrange(vm, keys, copy, count);
+    }
+    arrange(vm, values, items, count);
+    return !key->breaks_ties || break_ties(vm, values, keys, count, comparator, collated) ? ANSWER_YES : ANSWER_THROWN;
 }
 
 bool sort_values(Vm *vm, Value *values, uint32_t count, Value comparator)
@@ -215,7 +253,7 @@ bool sort_values(Vm *vm, Value *values, uint32_t count, Value comparator)
     if (comparator == UNDEFINED)
         return sort_as_text(vm, values, count);
     SortKey key;
-    if (count >= FEWEST_RANKED && sort_key_find(vm, comparator, &key)) {
+    if (count >= FEWEST_KEYED && sort_key_find(vm, comparator, &key)) {
         Answer sorted = sort_by_key(vm, values, count, comparator, &key);
         if (sorted != ANSWER_NO)
             return sorted == ANSWER_YES;

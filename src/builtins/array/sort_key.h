@@ -1,10 +1,8 @@
-/* Sees what number a comparator orders by, so that it can be read once for each element and not at each
- * comparison.
+/* Sees what a comparator orders by, so that it can be read once for each element and not at each comparison.
  *
- * Most comparators begin by subtracting one thing of their two arguments, as `(a, b) => b.total - a.total`
- * and
- * `([, a], [, b]) => a - b || …` do. Where reading it runs no script, nothing can tell that the calls were
- * left out.
+ * Most comparators begin by setting one thing of their two arguments against each other, as
+ * `(a, b) => b.total - a.total` and `([a], [b]) => a.localeCompare(b) || …` do. Where reading it runs no script,
+ * nothing can tell that the calls were left out.
  */
 #pragma once
 
@@ -23,16 +21,26 @@ typedef struct KeyRead {
     uint32_t slot;
 } KeyRead;
 
+/* What the comparator does with the keys. */
+enum {
+    KEYS_SUBTRACTED = 1,
+    KEYS_RELATED = 2, /* by `<` and its kin */
+    KEYS_EQUATED = 4,
+    KEYS_COLLATED = 8,
+};
+
 typedef struct SortKey {
     KeyRead reads[MOST_KEY_READS];
     uint8_t read_count;
-    uint8_t subtracted; /* which read */
+    uint8_t compared; /* which read is the key */
+    uint8_t uses;
     bool descending;
-    bool breaks_ties; /* the comparator goes on when the difference is 0 */
+    bool breaks_ties; /* elements with equal keys may not keep their order, so the comparator must be asked */
 } SortKey;
 
 /* False unless the comparator is of that kind. */
 bool sort_key_find(Vm *vm, Value comparator, SortKey *key);
 
-/* False if the element's key is not plainly a number, or is NaN. It runs no script. */
-bool sort_key_read(Vm *vm, SortKey *key, Value element, double *number);
+/* An element's key: a number that is not NaN, or a flat string, as far as they suit the uses. Else EMPTY.
+ * It runs no script. */
+Value sort_key_read(Vm *vm, SortKey *key, Value element);

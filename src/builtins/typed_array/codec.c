@@ -34,7 +34,7 @@ static String *text_to_fill(Vm *vm, size_t length)
 {
     if (length <= STRING_MAX_LENGTH)
         return string_allocate(vm, (uint32_t)length, false);
-    throw_range_error(vm, "Invalid string length");
+    throw_string_too_long(vm);
     return NULL;
 }
 

@@ -1,4 +1,4 @@
-// A comparator that subtracts keys may go uncalled. Its order must be that of one that can't be seen through.
+// A comparator that compares keys may go uncalled. Its order must be that of one that can't be seen through.
 const random = seededRandom(7);
 const pick = (list) => list[Math.floor(random() * list.length)];
 const numbers = [
@@ -7,6 +7,7 @@ const numbers = [
   () => 1.7e12 + Math.floor(random() * 50),
   () => pick([0, -0, Infinity, -Infinity, 5e-324, -5e-324, Number.MAX_VALUE, -Number.MAX_VALUE]),
 ];
+const word = () => pick(["a", "A", "é", "e\u0301", "z", "ä", "_", ""]) + pick(["b", "B", "10", "9", ""]);
 const comparators = [
   [(number) => number, (a, b) => a - b],
   [(number) => number, function (a, b) { return b - a; }],
@@ -21,7 +22,19 @@ const comparators = [
   [(number, id) => ({ id, at: new Date(Math.min(Math.abs(number), 2e12)) }), (a, b) => b.at - a.at],
   [(number, id) => String(id * id), (a, b) => a.length - b.length],
   [(number, id) => new Array(id % 5).fill(id), (a, b) => b.length - a.length],
+  [(number, id) => ({ id, x: number }), (a, b) => (a.x < b.x ? 1 : a.x > b.x ? -1 : 0)],
+  [(number, id) => ({ id, x: number }), (a, b) => { if (a.x !== b.x) return b.x - a.x; return b.id - a.id; }],
+  [(number, id) => ({ id, x: word() }), (a, b) => (a.x < b.x ? -1 : 1)],
+  [(number, id) => ({ id, x: word() }), (a, b) => (a.x > b.x ? -1 : a.x < b.x ? 1 : b.id - a.id)],
+  [word, (a, b) => a.localeCompare(b)],
+  [(number, id) => ({ id, x: word() }), (a, b) => b.x.localeCompare(a.x)],
+  [(number, id) => [word(), id], ([a, i], [b, j]) => a.localeCompare(b) || j - i],
   // These only look like it.
+  [(number, id) => ({ id, x: String(id * 7) }), (a, b) => a.x - b.x],
+  [(number, id) => ({ id, x: id % 2 ? id : String(id) }), (a, b) => (a.x < b.x ? -1 : a.x > b.x ? 1 : 0)],
+  [(number, id) => ({ id, x: word() }), (a, b) => a.x.localeCompare(b.x, "sv")],
+  [(number, id) => ({ id, x: word() }), (a, b) => (a.x === b.x ? 0 : a.x.localeCompare(b.x))],
+  [(number, id) => ({ id, x: new Date(id % 3) }), (a, b) => (a.x !== b.x ? a.x - b.x : b.id - a.id)],
   [(number, id) => ({ id, x: id % 7, y: 3 }), (a, b) => a.x - b.x + b.id - a.id],
   [(number, id) => ({ id, x: id % 7 }), (a, b) => (a.x - b.x) * -1],
   [(number, id) => ({ id, x: id % 7 }), (a, b) => a.x - b.x && b.x - a.x],
@@ -31,7 +44,7 @@ const comparators = [
 ];
 for (const [make, compare] of comparators)
   for (const number of numbers)
-    for (const length of [7, 41, 300]) {
+    for (const length of [9, 41, 200]) {
       const items = Array.from({ length }, (_, id) => make(number(), id));
       const expected = items.toSorted((...pair) => compare(...pair));
       assert(items.toSorted(compare).every((item, at) => Object.is(item, expected[at])), `${compare} on ${length}`);
