@@ -90,7 +90,7 @@ test("a script can't fill the host's heap with copies of one object", async () =
   assert.match((await errorOf(run(copies(600), options), "boundary")).message, /result is too large for the host/);
   const piling = `for (;;) { hang(${copies(100)}); await take() }`;
   const { error, pending } = await run(piling, options);
-  assert.deepEqual([error.kind, pending.length], ["boundary", 4]);
+  assert.deepEqual([error.kind, pending.filter(({ started }) => started).length], ["boundary", 4]);
   assert.equal((await valueOf(run(`for (let n = 0; n < 9; n++) await take(${copies(100)}); ${copies(100)}`, options))).length, 100);
 });
 
