@@ -11,10 +11,10 @@ CROSS_TESTS = LDFLAGS=-static CMOCKA_SOURCE=$(CMOCKA) engine-tests
 
 .PHONY: test-aarch64 test-musl
 
-# qemu-user refuses to install a system-call filter.
+# qemu-user refuses to install a system-call filter, and is slow to fork.
 test-aarch64: $(CMOCKA)
 	@+$(call IN_BUILD,aarch64) CC='$(AARCH64_CC)' CPPFLAGS='-Werror -isystem $(CMOCKA)/include' \
-		EMULATOR=qemu-aarch64 UNIT_TESTS_LEFT_OUT=seccomp_test $(CROSS_TESTS)
+		EMULATOR=qemu-aarch64 UNIT_TESTS_LEFT_OUT=seccomp_test QUICK_STOPS='tests/scripts/host --density 5' $(CROSS_TESTS)
 
 test-musl: $(CMOCKA) $(KERNEL_HEADERS)
 	@+$(call IN_BUILD,musl) CC='$(MUSL_CC)' \

@@ -15,11 +15,14 @@ SCRIPT_STRESS ?= collect=1,patience=2000
 CASE_STRESS ?= collect=1,patience=200
 TEST262_STRESS ?= collect=41,patience=100
 STOP_DENSITY ?= 100
+QUICK_STOPS ?= tests/scripts/host tests/scripts/runtime --density 20
+# See tests/stress/meddle.js.
+MEDDLING ?= { "rounds": 100, "seed": 1 }
 
 VARIANTS := stress-gcc stress-clang stress-sanitized test-sanitized test-portable test-threads
 IN_BUILD = $(PARALLEL_MAKE) -s BUILD=$(BUILD)/$(1)
 MAYBE_TEST262 = $(if $(TEST262),test262)
-STRESS_TESTS := collector-stress case-stress slow-path-tests stop-tests test262-stress
+STRESS_TESTS := collector-stress case-stress program-stress meddling slow-path-tests stop-tests test262-stress
 
 .PHONY: hardening $(VARIANTS) $(STRESS_TESTS) stress engine-tests thread-tests quick-stress sanitized-replay
 hardening:
@@ -56,6 +59,15 @@ case-stress: $(BUILD)/stressed/cordon
 	@CORDON_STRESS=$(CASE_STRESS) CORDON_BUILD='$(<D)' node --test --test-reporter=dot \
 		--test-name-pattern='^(api|data|platform|text|typescript|contract|datasets|modules|errors)/' tests/command/cases.test.mjs
 
+program-stress: $(BUILD)/stressed/cordon
+	@CORDON_STRESS=$(CASE_STRESS) CORDON_BUILD='$(<D)' node tests/programs/compare.mjs --seed 1 --count 300
+
+MEDDLE = echo '$(MEDDLING)' | CORDON_STRESS=$(1) $< run tests/stress/meddle.js --input - --timeout 20m >$<.$(2) && \
+	tr , '\n' <$<.$(2) >$<.$(2).lines
+meddling: $(BUILD)/stressed/cordon
+	@$(call MEDDLE,collect=499,fast) && $(call MEDDLE,slow-paths,slow) && diff $<.fast.lines $<.slow.lines
+	@echo "meddling: $$(wc -l <$<.fast.lines) builtins passed"
+
 # The general steps may need more memory than a shortcut.
 slow-path-tests: $(BUILD)/script-tests
 	@CORDON_STRESS=slow-paths $(EMULATOR) $< --timeout 20m --memory 2G
@@ -73,12 +85,13 @@ thread-tests: $(BUILD)/threads
 
 quick-stress: $(BUILD)/script-tests $(BUILD)/stop-anywhere $(BUILD)/threads
 	@CORDON_STRESS=collect=1,patience=20,slow-paths $(EMULATOR) $< --timeout 20m --memory 2G
-	@$(EMULATOR) $(BUILD)/stop-anywhere tests/scripts/host tests/scripts/runtime --density 20
+	@$(EMULATOR) $(BUILD)/stop-anywhere $(QUICK_STOPS)
 	@$(EMULATOR) $(BUILD)/threads tests/scripts/host --rounds 200
 
 # After the other tests of that build, lest two makes write one file.
 sanitized-replay: sanitized-tests
-	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZED_FLAGS)' fuzz-replay
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZED_FLAGS)' fuzz-replay meddling \
+		MEDDLING='{ "rounds": 4, "seed": 1 }'
 
 checks: quick-stress sanitized-replay
 COVERED += quick-stress fuzz-replay
