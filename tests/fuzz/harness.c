@@ -18,8 +18,9 @@ static const struct {
     const char *name;
     FuzzTarget target;
 } targets[] = {
-    { "date", fuzz_date },     { "journal", fuzz_journal }, { "json", fuzz_json },     { "regex", fuzz_regex },
-    { "source", fuzz_source }, { "url", fuzz_url },         { "worker", fuzz_worker },
+    { "date", fuzz_date },     { "journal", fuzz_journal }, { "json", fuzz_json },
+    { "regex", fuzz_regex },   { "source", fuzz_source },   { "url", fuzz_url },
+    { "worker", fuzz_worker },
 };
 
 static bool simulating;

@@ -1,4 +1,4 @@
-/* The input is compiled as a JavaScript module, and run as a TypeScript script that can import that module. */
+/* Compiles the input as a JavaScript module, and runs it as a script that can import that module. */
 #include "../fuzz.h"
 
 void fuzz_source(cordon_text input)

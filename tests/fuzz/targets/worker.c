@@ -1,4 +1,4 @@
-/* The input is all that a host writes to `cordon worker`, which must come to an end and write only JSON lines. */
+/* The input is all that a host writes to the worker, which must end, and write only lines of JSON. */
 #include "../fuzz.h"
 
 #include <getopt.h>
