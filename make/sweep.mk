@@ -4,8 +4,8 @@
 .PHONY: sweep sweep-sample sweep-sanitized
 checks: sweep-sample
 
-$(BUILD)/sweep: $(BUILD)/tests/sweep/main.o $(RUNNER_OBJECTS) $(LIBRARY_OBJECTS)
-	$(LINK)
+$(BUILD)/sweep: $(BUILD)/tests/sweep/main.o $(RUNNER_OBJECTS) $(STRESS_OBJECTS) $(LIBRARY_OBJECTS)
+	$(STRESS_LINK)
 
 sweep: $(BUILD)/sweep
 	$< $(SWEEP_FLAGS)

@@ -2,6 +2,7 @@
 
 #include <sys/random.h>
 #include <time.h>
+#include <unistd.h>
 
 static int64_t read_nanoseconds(clockid_t clock)
 {

@@ -158,8 +158,15 @@ static ALWAYS_INLINE Value decode(Vm *vm, Args args, int32_t (*read_escape)(Unit
     builder_reserve(&builder, units.length, false);
     builder_append_units(&builder, units_slice(units, 0, (uint32_t)first));
     for (uint32_t at = (uint32_t)first; at < units.length;) {
-        uint16_t piece[PIECE + 1], *out = piece;
+        uint16_t piece[PIECE + LANES_SIZE + 2], *out = piece;
         while (at < units.length && out < piece + PIECE) {
+            if (!units.wide && units.length - at > LANES_SIZE) {
+                ByteLanes bytes = lanes_load(units_slice(units, at, at).data);
+                uint32_t plain = lanes_before(lanes_mask(lanes_equal(bytes, '%', false)));
+                lanes_store_units(out, true, bytes);
+                out += plain;
+                at += plain;
+            }
             int32_t code_point = units_at(units, at) == '%' ? read_escape(units, &at) : NO_ESCAPE;
             if (code_point == NO_ESCAPE)
                 *out++ = units_at(units, at++);

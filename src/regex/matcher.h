@@ -62,9 +62,8 @@ static ALWAYS_INLINE bool take_member(const Matcher *matcher, const Set *set, ui
     if (*at == matcher->length)
         return false;
     uint32_t next = *at;
-    uint32_t character =
-        wide && code_points ? units_next_code_point(subject_of(matcher, true), &next)
-                            : unit_at(matcher->subject, next++, wide);
+    uint32_t character = wide && code_points ? units_next_code_point(subject_of(matcher, true), &next)
+                                             : unit_at(matcher->subject, next++, wide);
     if (!set_has(set, character))
         return false;
     *at = next;

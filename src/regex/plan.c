@@ -193,14 +193,16 @@ static void find_prefix(Planner *planner, const Node *root)
         memset(plan->prefix, 0, sizeof plan->prefix);
         admit(plan, &root->first, 1);
     }
-    /* Where letters and digits may start a match, the units that follow rule out more than a quick look at one. */
+    /* Where letters and digits may start a match, the units that follow rule out more than a quick look at
+     * one. */
     const __uint128_t alphanumerics = (__uint128_t)0x07FFFFFE00000000 << 64 | 0x03FF000000000000;
     __uint128_t ascii;
     memcpy(&ascii, root->first.words, sizeof ascii);
     uint32_t beyond_ascii = 0;
     for (unsigned word = sizeof ascii / sizeof(uint32_t); word < FILTER_END_KEY / 32; word++)
         beyond_ascii |= root->first.words[word];
-    if (!root->transparent && !filter_has(&root->first, FILTER_END_KEY) && (plan->prefix_length == 1 || !(ascii & alphanumerics)))
+    if (!root->transparent && !filter_has(&root->first, FILTER_END_KEY) &&
+        (plan->prefix_length == 1 || !(ascii & alphanumerics)))
         sieve_make(&plan->first, ascii, beyond_ascii);
 }
 

@@ -109,7 +109,8 @@ typedef struct Plan {
     bool has_opening_run;
     bool opening_reads_code_points;
     uint32_t opening_set;
-    /* Unless this is 0, the whole pattern is a greedy run of that set, of at least one member and at most this many. */
+    /* Unless this is 0, the whole pattern is a greedy run of that set, of at least one member and at most
+     * this many. */
     uint32_t lone_run_max;
 } Plan;
 

@@ -60,15 +60,13 @@ static ALWAYS_INLINE uint32_t find_prefix(const Matcher *matcher, const Plan *pl
     unsigned complete = 1U << (plan->prefix_length - 1);
     size_t end = MIN((size_t)last + plan->prefix_length, matcher->length);
     unsigned matched = 0; /* bit N: the last N + 1 units can open a match */
+    size_t sifts_until = matcher->length - MIN(matcher->length, LANES_SIZE);
     for (size_t next = at; next < end; next++) {
-        if (sifts && matched == 0 && !(table[filter_key(unit_at(subject, next, wide))] & 1)) {
-            next = sieve_pass(&plan->first, false, subject_of(matcher, wide), next, end);
-            if (next >= end)
-                break;
-        }
         matched = (matched * 2 + 1) & table[filter_key(unit_at(subject, next, wide))];
         if (matched & complete)
             return (uint32_t)next + 1 - plan->prefix_length;
+        if (sifts && next < sifts_until && matched == 0)
+            next = sieve_pass(&plan->first, false, subject_of(matcher, wide), next + 1, end) - 1;
     }
     return last + 1;
 }
@@ -168,11 +166,17 @@ static ALWAYS_INLINE bool search_lone_run(const Matcher *matcher, uint32_t at, b
         for (; at < stop; at += 1 + (code_points && splits_pair(matcher, at + 1, wide))) {
             if (set->sieve.is_usable)
                 at = (uint32_t)sieve_pass(&set->sieve, false, subject_of(matcher, wide), at, stop);
+            for (uint32_t unit;
+                 at < stop && (unit = unit_at(matcher->subject, at, wide)) < 0x100 && !set->latin1[unit];)
+                at++;
             uint32_t end = at;
             if (take_member(matcher, set, &end, code_points, wide)) {
                 meter_spend(matcher->meter, 2 * (size_t)FUEL_PER_STEP + at - start);
                 matcher->slots[0] = at;
-                matcher->slots[1] = plan->lone_run_max == 1 ? end : end_of_run(matcher, set, end, plan->lone_run_max - 1, code_points, wide);
+                matcher->slots[1] =
+                    plan->lone_run_max == 1
+                        ? end
+                        : end_of_run(matcher, set, end, plan->lone_run_max - 1, code_points, wide);
                 return true;
             }
         }
@@ -181,7 +185,8 @@ static ALWAYS_INLINE bool search_lone_run(const Matcher *matcher, uint32_t at, b
     return false;
 }
 
-static NOINLINE bool search_with_matcher(Meter *meter, const Program *program, Units subject, uint32_t start, bool sticky, uint32_t *slots)
+static NOINLINE bool search_with_matcher(Meter *meter, const Program *program, Units subject, uint32_t start,
+                                         bool sticky, uint32_t *slots)
 {
     Backtrack room[128];
     Matcher matcher = { meter, program, subject.data, subject.length, slots, BUFFER_ON(meter, room) };

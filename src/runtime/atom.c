@@ -14,6 +14,7 @@ enum {
     FIRST_CAPACITY = 64,
     ADDRESS_BITS = 48,
     LONGEST_INDEX = 10,
+    LONGEST_REMEMBERED = 64,
 };
 
 typedef uint64_t Entry;
@@ -192,10 +193,22 @@ Key key_from_ascii(Vm *vm, const char *ascii)
     return key_from_units(vm, (Units){ ascii, (uint32_t)strlen(ascii), false });
 }
 
-Key key_from_string(Vm *vm, String *string)
+/* Short strings that spelled an atom lately, by address. A column's name is often used again and again. */
+typedef struct StringCache {
+    Cell cell;
+    struct Spelling {
+        const String *string;
+        Key key;
+    } spellings[16];
+} StringCache;
+
+static inline struct Spelling *spelling_of(StringCache *cache, const String *string)
 {
-    if (string->cell.flags & STRING_KEY)
-        return string_value(string);
+    return &cache->spellings[(uintptr_t)string / (3 * GRANULE) % COUNT_OF(cache->spellings)];
+}
+
+static NOINLINE Key find_key(Vm *vm, String *string)
+{
     Units units = string_units(flat_string(vm, string_value(string)));
     Key index = spelled_index(units);
     if (index != EMPTY)
@@ -205,7 +218,23 @@ Key key_from_string(Vm *vm, String *string)
     if (!string->hash)
         string->hash = hash_units(&vm->meter, units);
     String *atom = find(vm, units, string->hash);
-    return string_value(atom ? atom : adopt(vm, string));
+    if (!atom)
+        return string_value(adopt(vm, string));
+    if (!(string->cell.flags & (STRING_INDIRECT | STRING_UNSHARED)) && string->length <= LONGEST_REMEMBERED) {
+        if (unlikely(!vm->string_cache))
+            vm->string_cache = NEW_RECORD(vm, StringCache);
+        *spelling_of(vm->string_cache, string) = (struct Spelling){ string, string_value(atom) };
+    }
+    return string_value(atom);
+}
+
+Key key_from_string(Vm *vm, String *string)
+{
+    if (string->cell.flags & STRING_KEY)
+        return string_value(string);
+    if (vm->string_cache && spelling_of(vm->string_cache, string)->string == string)
+        return spelling_of(vm->string_cache, string)->key;
+    return find_key(vm, string);
 }
 
 Key key_from_large_integer(Vm *vm, int64_t integer)

@@ -136,12 +136,12 @@ static ALWAYS_INLINE uint32_t space_at_end(Vm *vm, Units units, bool at_start)
     return count;
 }
 
-Units units_trim_start(Vm *vm, Units units)
+Units units_trim_start_slowly(Vm *vm, Units units)
 {
     return units_slice(units, space_at_end(vm, units, true), units.length);
 }
 
-Units units_trim_end(Vm *vm, Units units)
+Units units_trim_end_slowly(Vm *vm, Units units)
 {
     return units_slice(units, 0, units.length - space_at_end(vm, units, false));
 }

@@ -138,9 +138,28 @@ CHECKED Value string_concat_values(Vm *vm, Value *values, uint32_t count);
  * value among them. */
 CHECKED Value string_join(Vm *vm, const Value *parts, uint32_t count, const String *separator);
 
+Units units_trim_start_slowly(Vm *vm, Units units);
+Units units_trim_end_slowly(Vm *vm, Units units);
+
+static inline bool is_visible_ascii(uint16_t unit)
+{
+    return unit > ' ' && unit < 0x80;
+}
+
 /* Without white space and line terminators at one end. */
-Units units_trim_start(Vm *vm, Units units);
-Units units_trim_end(Vm *vm, Units units);
+static inline Units units_trim_start(Vm *vm, Units units)
+{
+    return likely(units.length > 0 && is_visible_ascii(units_at(units, 0)))
+               ? units
+               : units_trim_start_slowly(vm, units);
+}
+
+static inline Units units_trim_end(Vm *vm, Units units)
+{
+    return likely(units.length > 0 && is_visible_ascii(units_at(units, units.length - 1)))
+               ? units
+               : units_trim_end_slowly(vm, units);
+}
 
 uint32_t string_hash_slowly(Vm *vm, String *string);
 bool string_equals_slowly(Vm *vm, String *left, String *right);

@@ -1,4 +1,5 @@
-/* No script can tell whether its comparator was seen through, so a change to the compiler could end that unnoticed. */
+/* No script can tell whether its comparator was seen through, so a change to the compiler could end that
+ * unnoticed. */
 #include "builtins/array/sort_key.h"
 #include "runtime/routine.h"
 #include "sandbox/library.h"
@@ -19,7 +20,8 @@ static const struct {
     { "([, a], [, b]) => b - a", KEYS_SUBTRACTED, true, false },
     { "({ x }, { x: y }) => x - y", KEYS_SUBTRACTED, false, false },
     { "(a, b) => b.n - a.n || a.name.localeCompare(b.name) || a.id - b.id", KEYS_SUBTRACTED, true, true },
-    { "(a, b) => { if (a.n !== b.n) return a.n - b.n; return f(a, b) }", KEYS_EQUATED | KEYS_SUBTRACTED, false, true },
+    { "(a, b) => { if (a.n !== b.n) return a.n - b.n; return f(a, b) }", KEYS_EQUATED | KEYS_SUBTRACTED,
+      false, true },
     { "(a, b) => a.name.localeCompare(b.name)", KEYS_COLLATED, false, false },
     { "([a], [b]) => b.localeCompare(a)", KEYS_COLLATED, true, false },
     { "(a, b) => a.x < b.x ? -1 : a.x > b.x ? 1 : 0", KEYS_RELATED, false, false },
@@ -36,7 +38,8 @@ static bool found[COUNT_OF(comparators)];
 static void find_keys(Vm *vm)
 {
     for (size_t index = 0; index < COUNT_OF(comparators); index++) {
-        Value comparator = evaluate_globally(vm, string_value(string_from_ascii(vm, comparators[index].source)));
+        Value comparator =
+            evaluate_globally(vm, string_value(string_from_ascii(vm, comparators[index].source)));
         found[index] = sort_key_find(vm, comparator, &keys[index]);
     }
 }

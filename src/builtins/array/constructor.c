@@ -55,7 +55,7 @@ static inline bool put_mapped(Vm *vm, Object *result, int64_t index, Value item,
 static Value from_iterator(Vm *vm, Object *result, Iterator *iterator, Args args)
 {
     for (int64_t index = 0;; index++) {
-        Value item = iterator_step(vm, iterator);
+        Value item = iterator_step_quickly(vm, iterator);
         if (is_thrown(item))
             return THROWN;
         if (item == EMPTY)
@@ -96,13 +96,18 @@ static Value array_from(Vm *vm, Args args)
         return append_range(vm, copy, as_object(items), 0, as_array(items)->length) ? object_value(copy)
                                                                                     : THROWN;
     }
+    Iterator iterator;
+    if (this_arg(args) == object_value(vm->intrinsics[INTRINSIC_ARRAY]) && iterates_by_index(vm, items)) {
+        Array *result = array_new(vm, MIN(as_array(items)->length, as_array(items)->capacity));
+        return iterator_open(vm, &iterator, items) ? from_iterator(vm, &result->object, &iterator, args)
+                                                   : THROWN;
+    }
     Value method = get_method(vm, items, SYMBOL(iterator));
     if (is_thrown(method))
         return THROWN;
     if (method == UNDEFINED)
         return from_array_like(vm, args);
     Object *result = array_from_constructor(vm, this_arg(args), -1);
-    Iterator iterator;
     if (!result || !iterator_open_with(vm, &iterator, items, method))
         return THROWN;
     return from_iterator(vm, result, &iterator, args);

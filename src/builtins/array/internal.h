@@ -34,7 +34,12 @@ static inline bool has_plain_elements(const Vm *vm, const Object *object)
 /* Whether the object is an array whose species is Array, and no script could see that being asked. */
 static inline bool has_plain_species(const Vm *vm, const Object *object)
 {
-    return object->shape == vm->instance_shapes[INTRINSIC_ARRAY_PROTOTYPE] && is_unmodified(vm, GUARD_ARRAY);
+    const Shape *shape = object->shape;
+    if (likely(shape == vm->instance_shapes[INTRINSIC_ARRAY_PROTOTYPE]))
+        return is_unmodified(vm, GUARD_ARRAY);
+    /* Such as the result of a match. */
+    return has_plain_elements(vm, object) && !(shape->cell.flags & SHAPE_IRREGULAR) &&
+           shape_find(shape, ATOM(constructor)) == NOT_FOUND && is_unmodified(vm, GUARD_ARRAY);
 }
 
 /* CreateDataPropertyOrThrow. */

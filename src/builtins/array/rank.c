@@ -161,7 +161,8 @@ static void rank_numbers(Vm *vm, const Value *keys, uint64_t *items, size_t coun
         uint32_t differences = 0;
         for (size_t index = 0; tied > 1 && index < tied; index++) {
             spend_fuel(vm, FUEL_PER_STEP);
-            items[index] = ranked((uint32_t)ordered_bits(keys[(uint32_t)items[index]]), (uint32_t)items[index]);
+            items[index] =
+                ranked((uint32_t)ordered_bits(keys[(uint32_t)items[index]]), (uint32_t)items[index]);
             differences |= (uint32_t)((items[index] ^ items[0]) >> 32);
         }
         if (differences)
@@ -185,7 +186,8 @@ static uint64_t *order_of(Vm *vm, const Value *keys, uint32_t count, bool collat
     }
     rank_texts(vm, keys, items, count, 0, 0);
     /* The order of code units is mostly a locale's too, which leaves the merge sort a few long runs. */
-    UNUSED bool cannot_fail = collated && sort_items(vm, items, count, &(Order){ .precedes = collation_precedes, .keys = keys });
+    UNUSED bool cannot_fail =
+        collated && sort_items(vm, items, count, &(Order){ .precedes = collation_precedes, .keys = keys });
     return items;
 }
 
@@ -203,12 +205,14 @@ static bool sort_as_text(Vm *vm, Value *values, uint32_t count)
 }
 
 /* Has the comparator order each stretch of equal keys, which are in the values' order. */
-static bool break_ties(Vm *vm, Value *values, const Value *keys, uint32_t count, Value comparator, bool collated)
+static bool break_ties(Vm *vm, Value *values, const Value *keys, uint32_t count, Value comparator,
+                       bool collated)
 {
     Order order = comparator_order(comparator);
     for (uint32_t start = 0, end = 1; end <= count; end++) {
         spend_fuel(vm, FUEL_PER_STEP);
-        if (end < count && (collated ? collate_keys(vm, keys[start], keys[end]) == 0 : strictly_equal(vm, keys[start], keys[end])))
+        if (end < count && (collated ? collate_keys(vm, keys[start], keys[end]) == 0
+                                     : strictly_equal(vm, keys[start], keys[end])))
             continue;
         if (end - start > 1 && !sort_items(vm, values + start, end - start, &order))
             return false;
@@ -243,7 +247,8 @@ static Answer sort_by_key(Vm *vm, Value *values, uint32_t count, Value comparato
         arrange(vm, keys, copy, count);
     }
     arrange(vm, values, items, count);
-    return !key->breaks_ties || break_ties(vm, values, keys, count, comparator, collated) ? ANSWER_YES : ANSWER_THROWN;
+    return !key->breaks_ties || break_ties(vm, values, keys, count, comparator, collated) ? ANSWER_YES
+                                                                                          : ANSWER_THROWN;
 }
 
 bool sort_values(Vm *vm, Value *values, uint32_t count, Value comparator)

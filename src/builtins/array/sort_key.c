@@ -1,6 +1,6 @@
-/* Follows a comparator's instructions three times: supposing that its first argument's key is the less, the greater,
- * and neither. A register holds a read of an argument, or a number of which only the sign is known. An instruction
- * that isn't known here ends the attempt, and the comparator is then simply called. */
+/* Follows a comparator's instructions three times: supposing that its first argument's key is the less, the
+ * greater, and neither. A register holds a read of an argument, or a number of which only the sign is known.
+ * An instruction that isn't known here ends the attempt, and the comparator is then simply called. */
 #include "builtins/array/sort_key.h"
 
 #include "builtins/date/date.h"
@@ -62,7 +62,8 @@ static Register traced_order(Tracer *tracer, Register left, Register right, uint
         return unknown;
     key->compared = left.read;
     key->uses |= use;
-    return (Register){ .holding = HOLDS_SIGN, .sign = left.argument == 0 ? tracer->supposed : -tracer->supposed };
+    return (Register){ .holding = HOLDS_SIGN,
+                       .sign = left.argument == 0 ? tracer->supposed : -tracer->supposed };
 }
 
 static Key key_of_cache(const Tracer *tracer, Word cache)
@@ -93,7 +94,8 @@ static Register traced_iterator(SortKey *key, Register source)
 
 static bool trace_unpack(Tracer *tracer, const Word *pc)
 {
-    Register iterator = traced_iterator(tracer->key, tracer->registers[pc[2]]), *out = &tracer->registers[pc[1]];
+    Register iterator = traced_iterator(tracer->key, tracer->registers[pc[2]]),
+             *out = &tracer->registers[pc[1]];
     for (Word position = 0; position < pc[3]; position++) {
         out[position] = traced_step(tracer->key, &iterator);
         if (out[position].holding == HOLDS_UNKNOWN)
@@ -118,7 +120,8 @@ static const Word *trace_value(Tracer *tracer, const Word *pc)
     case OP_REQUIRE_COERCIBLE: /* no read that is nullish is accepted */
         return registers[pc[1]].holding == HOLDS_READ ? pc + LENGTH_REQUIRE_COERCIBLE : NULL;
     case OP_ITERATOR_SKIP:
-        return traced_step(tracer->key, &registers[pc[1]]).holding == HOLDS_READ ? pc + LENGTH_ITERATOR_SKIP : NULL;
+        return traced_step(tracer->key, &registers[pc[1]]).holding == HOLDS_READ ? pc + LENGTH_ITERATOR_SKIP
+                                                                                 : NULL;
     case OP_ITERATOR_CLOSE:
         return registers[pc[1]].holding == HOLDS_ITERATOR ? pc + LENGTH_ITERATOR_CLOSE : NULL;
     case OP_ITERATE:
@@ -132,7 +135,8 @@ static const Word *trace_value(Tracer *tracer, const Word *pc)
         result = registers[pc[2]];
         break;
     case OP_LOAD_INT:
-        result = (Register){ .holding = HOLDS_SIGN, .sign = (long_operand(pc + 2) > 0) - (long_operand(pc + 2) < 0) };
+        result = (Register){ .holding = HOLDS_SIGN,
+                             .sign = (long_operand(pc + 2) > 0) - (long_operand(pc + 2) < 0) };
         break;
     case OP_GET_FIELD:
     case OP_GET_LENGTH:
@@ -147,14 +151,19 @@ static const Word *trace_value(Tracer *tracer, const Word *pc)
     case OP_GET_METHOD: /* which only a string is sure to have, so it must be of the key */
         result = registers[pc[1] + 1] = registers[pc[2]];
         if (!string_equals_ascii(as_string(key_of_cache(tracer, pc[3])), "localeCompare") ||
-            traced_order(tracer, result, (Register){ .holding = HOLDS_READ, .argument = !result.argument, .read = result.read }, KEYS_COLLATED).holding == HOLDS_UNKNOWN)
+            traced_order(
+                tracer, result,
+                (Register){ .holding = HOLDS_READ, .argument = !result.argument, .read = result.read },
+                KEYS_COLLATED)
+                    .holding == HOLDS_UNKNOWN)
             return NULL;
         result.holding = HOLDS_LOCALE_COMPARE;
         break;
     case OP_CALL_METHOD:
     case OP_CALL_METHOD_WITH_LAST:
         if (registers[pc[2]].holding == HOLDS_LOCALE_COMPARE && pc[3] == 1)
-            result = traced_order(tracer, registers[pc[2] + 1], registers[*pc == OP_CALL_METHOD ? pc[2] + 2 : pc[4]], KEYS_COLLATED);
+            result = traced_order(tracer, registers[pc[2] + 1],
+                                  registers[*pc == OP_CALL_METHOD ? pc[2] + 2 : pc[4]], KEYS_COLLATED);
         break;
     default:
         break;
@@ -180,12 +189,14 @@ static const Word *trace(Tracer *tracer, const Word *pc)
     case OP_JUMP_IF_FALSE:
         if (registers[pc[1]].holding != HOLDS_SIGN)
             return NULL;
-        return pc + ((registers[pc[1]].sign != 0) == (*pc == OP_JUMP_IF_TRUE) ? long_operand(pc + 2) : LENGTH_JUMP_IF_TRUE);
+        return pc + ((registers[pc[1]].sign != 0) == (*pc == OP_JUMP_IF_TRUE) ? long_operand(pc + 2)
+                                                                              : LENGTH_JUMP_IF_TRUE);
     case OP_JUMP_IF_LESS:
     case OP_JUMP_IF_GREATER:
     case OP_JUMP_IF_STRICT_EQUAL: {
         int sign = *pc == OP_JUMP_IF_LESS ? -1 : *pc == OP_JUMP_IF_GREATER;
-        Register order = traced_order(tracer, registers[pc[1]], registers[pc[2]], sign ? KEYS_RELATED : KEYS_EQUATED);
+        Register order =
+            traced_order(tracer, registers[pc[1]], registers[pc[2]], sign ? KEYS_RELATED : KEYS_EQUATED);
         if (order.holding != HOLDS_SIGN)
             return NULL;
         return pc + ((order.sign == sign) == pc[5] ? long_operand(pc + 3) : LENGTH_JUMP_IF_LESS);
@@ -200,7 +211,8 @@ static int traced_result(Vm *vm, const Routine *routine, SortKey *key, int suppo
 {
     Tracer tracer = { .vm = vm, .routine = routine, .key = key, .supposed = supposed };
     for (uint8_t argument = 0; argument < 2; argument++)
-        tracer.registers[REGISTER_FIRST_PARAMETER + argument] = (Register){ .holding = HOLDS_READ, .argument = argument };
+        tracer.registers[REGISTER_FIRST_PARAMETER + argument] =
+            (Register){ .holding = HOLDS_READ, .argument = argument };
     const Word *pc = routine->entry;
     for (int count = 0; pc && *pc != OP_RETURN; count++)
         pc = count < MOST_INSTRUCTIONS ? trace(&tracer, pc) : NULL;
@@ -225,7 +237,8 @@ bool sort_key_find(Vm *vm, Value comparator, SortKey *key)
     /* What only a tie leads to is left to the comparator, unless it needs nothing more to be true. */
     SortKey tied = *key;
     int when_equal = traced_result(vm, routine, &tied, 0);
-    key->breaks_ties = when_equal < 0 || when_equal == NO_SIGN || tied.read_count > key->read_count || tied.uses != key->uses;
+    key->breaks_ties = when_equal < 0 || when_equal == NO_SIGN || tied.read_count > key->read_count ||
+                       tied.uses != key->uses;
     /* Texts that collate alike may still differ. */
     return !(key->uses & KEYS_COLLATED) || key->uses == KEYS_COLLATED;
 }
@@ -245,12 +258,14 @@ static NOINLINE Value read_property(Vm *vm, KeyRead *read, Object *object)
 static inline Value read_plainly(Vm *vm, KeyRead *read, Value source)
 {
     if (!is_object(source))
-        return is_string(source) && read->key == ATOM(length) ? int_value((int32_t)as_string(source)->length) : EMPTY;
+        return is_string(source) && read->key == ATOM(length) ? int_value((int32_t)as_string(source)->length)
+                                                              : EMPTY;
     Object *object = as_object(source);
     if (likely(object->shape == read->known_shape))
         return object->slots[read->slot];
     if (is_index_key(read->key))
-        return !read->iterates || iterates_by_index(vm, source) ? dense_element(object, key_index(read->key)) : EMPTY;
+        return !read->iterates || iterates_by_index(vm, source) ? dense_element(object, key_index(read->key))
+                                                                : EMPTY;
     if (object->cell.kind == KIND_ARRAY && read->key == ATOM(length))
         return integer_value(as_array(source)->length);
     return read_property(vm, read, object);
@@ -271,5 +286,6 @@ Value sort_key_read(Vm *vm, SortKey *key, Value element)
     if (is_object(value) && as_object(value)->shape == vm->instance_shapes[INTRINSIC_DATE_PROTOTYPE] &&
         !(key->uses & KEYS_EQUATED))
         value = number_value(date_time(as_object(value)));
-    return is_number(value) && !__builtin_isnan(as_number(value)) && !(key->uses & KEYS_COLLATED) ? value : EMPTY;
+    return is_number(value) && !__builtin_isnan(as_number(value)) && !(key->uses & KEYS_COLLATED) ? value
+                                                                                                  : EMPTY;
 }

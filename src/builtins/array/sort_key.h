@@ -1,8 +1,8 @@
 /* Sees what a comparator orders by, so that it can be read once for each element and not at each comparison.
  *
  * Most comparators begin by setting one thing of their two arguments against each other, as
- * `(a, b) => b.total - a.total` and `([a], [b]) => a.localeCompare(b) || …` do. Where reading it runs no script,
- * nothing can tell that the calls were left out.
+ * `(a, b) => b.total - a.total` and `([a], [b]) => a.localeCompare(b) || …` do. Where reading it runs no
+ * script, nothing can tell that the calls were left out.
  */
 #pragma once
 

@@ -9,6 +9,7 @@
 #pragma once
 
 #include "builtins/collections/table.h"
+#include "builtins/iterator/iterator.h"
 #include "runtime/object.h"
 
 /* KIND_MAP or KIND_SET. */
@@ -57,4 +58,24 @@ CHECKED bool group_by(Vm *vm, Value items, Value callback, GroupKeys keys, Table
 
 /* AddEntriesFromIterable, where `add` is a native function. It returns false if it throws. */
 typedef bool (*EntryAdder)(Vm *vm, Value target, Value key, Value value, Value context);
-CHECKED bool add_entries_from_iterable(Vm *vm, Value target, Value iterable, EntryAdder add, Value context);
+
+CHECKED static ALWAYS_INLINE bool add_entries_from_iterable(Vm *vm, Value target, Value iterable,
+                                                            EntryAdder add, Value context)
+{
+    Iterator iterator;
+    if (!iterator_open(vm, &iterator, iterable))
+        return false;
+    for (;;) {
+        Value entry = iterator_step_quickly(vm, &iterator);
+        if (entry == EMPTY || is_thrown(entry))
+            return entry == EMPTY;
+        Value key = is_object(entry) ? get_index(vm, as_object(entry), 0)
+                                     : throw_type_error(vm, "Iterator value %s is not an entry object",
+                                                        describe_value(vm, entry));
+        Value value = is_thrown(key) ? THROWN : get_index(vm, as_object(entry), 1);
+        if (is_thrown(value) || !add(vm, target, key, value, context)) {
+            iterator_abandon(vm, &iterator);
+            return false;
+        }
+    }
+}

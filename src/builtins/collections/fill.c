@@ -12,7 +12,7 @@ bool group_by(Vm *vm, Value items, Value callback, GroupKeys keys, Table *groups
     if (!require_callable(vm, callback) || !iterator_open(vm, &iterator, items))
         return false;
     for (int64_t index = 0;; index++) {
-        Value item = iterator_step(vm, &iterator);
+        Value item = iterator_step_quickly(vm, &iterator);
         if (item == EMPTY || is_thrown(item))
             return item == EMPTY;
         Value key = call2(vm, callback, UNDEFINED, item, integer_value(index));
@@ -26,35 +26,6 @@ bool group_by(Vm *vm, Value items, Value callback, GroupKeys keys, Table *groups
         if (entry[1] == EMPTY)
             entry[1] = object_value(array_new(vm, 2));
         array_push(vm, as_array(entry[1]), item);
-    }
-}
-
-static bool add_entry(Vm *vm, Value target, Value entry, EntryAdder add, Value context)
-{
-    if (!is_object(entry)) {
-        throw_type_error(vm, "Iterator value %s is not an entry object", describe_value(vm, entry));
-        return false;
-    }
-    Value key = get_index(vm, as_object(entry), 0);
-    if (is_thrown(key))
-        return false;
-    Value value = get_index(vm, as_object(entry), 1);
-    return !is_thrown(value) && add(vm, target, key, value, context);
-}
-
-bool add_entries_from_iterable(Vm *vm, Value target, Value iterable, EntryAdder add, Value context)
-{
-    Iterator iterator;
-    if (!iterator_open(vm, &iterator, iterable))
-        return false;
-    for (;;) {
-        Value entry = iterator_step(vm, &iterator);
-        if (entry == EMPTY || is_thrown(entry))
-            return entry == EMPTY;
-        if (!add_entry(vm, target, entry, add, context)) {
-            iterator_abandon(vm, &iterator);
-            return false;
-        }
     }
 }
 
@@ -79,15 +50,13 @@ static bool fill_by_copying(Vm *vm, Value target, Value source, Intrinsic protot
     return true;
 }
 
-static bool put_directly(Vm *vm, Value map, Value key, Value value, Value adder UNUSED)
+/* `adder` is EMPTY where it is a Map's own. */
+static inline bool put_entry(Vm *vm, Value map, Value key, Value value, Value adder)
 {
+    if (adder != EMPTY)
+        return !is_thrown(call2(vm, adder, map, key, value));
     map_put(vm, map, key, value);
     return true;
-}
-
-static bool put_by_call(Vm *vm, Value map, Value key, Value value, Value adder)
-{
-    return !is_thrown(call2(vm, adder, map, key, value));
 }
 
 Value fill_with_entries(Vm *vm, Value map, Value iterable)
@@ -100,8 +69,7 @@ Value fill_with_entries(Vm *vm, Value map, Value iterable)
     bool direct = is_kind(map, KIND_MAP) && is_native(adder, map_prototype_set);
     if (direct && fill_by_copying(vm, map, iterable, INTRINSIC_MAP_PROTOTYPE))
         return map;
-    return add_entries_from_iterable(vm, map, iterable, direct ? put_directly : put_by_call, adder) ? map
-                                                                                                    : THROWN;
+    return add_entries_from_iterable(vm, map, iterable, put_entry, direct ? EMPTY : adder) ? map : THROWN;
 }
 
 Value fill_with_values(Vm *vm, Value set, Value iterable)
@@ -118,7 +86,7 @@ Value fill_with_values(Vm *vm, Value set, Value iterable)
     if (!iterator_open(vm, &iterator, iterable))
         return THROWN;
     for (;;) {
-        Value value = iterator_step(vm, &iterator);
+        Value value = iterator_step_quickly(vm, &iterator);
         if (value == EMPTY || is_thrown(value))
             return value == EMPTY ? set : THROWN;
         if (direct)

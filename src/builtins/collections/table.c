@@ -13,6 +13,7 @@
 #include "builtins/collections/table.h"
 
 #include "base/hash.h"
+#include "base/units.h"
 #include "runtime/bigint.h"
 #include "runtime/string.h"
 
@@ -60,7 +61,7 @@ static ALWAYS_INLINE bool matches(Vm *vm, const Probe *probe, Value key)
         return false;
     if (is_string(key))
         return as_string(key)->hash == probe->hash && is_string(probe->key) &&
-               string_equals(vm, as_string(key), as_string(probe->key));
+               units_equal(&vm->meter, string_units(as_string(key)), string_units(as_string(probe->key)));
     return is_bigint(key) && is_bigint(probe->key) &&
            bigint_compare(vm, as_bigint(key), as_bigint(probe->key)) == 0;
 }

@@ -1,6 +1,8 @@
 /* Object's methods over whole sets of enumerable properties. A record's are read straight from its slots. */
 #include "builtins/collections/collections.h"
 #include "builtins/object/object.h"
+#include "runtime/instructions.h"
+#include "runtime/object_storage.h"
 
 /* An object's own keys as they were at one moment. */
 typedef struct Members {
@@ -99,10 +101,7 @@ static inline Value make_value(UNUSED Vm *vm, UNUSED Key key, Value value)
 
 static inline Value make_entry(Vm *vm, Key key, Value value)
 {
-    Array *entry = array_new(vm, 2);
-    array_push(vm, entry, value_of_key(vm, key));
-    array_push(vm, entry, value);
-    return object_value(entry);
+    return pair_new(vm, value_of_key(vm, key), value);
 }
 
 Value object_values(Vm *vm, Args args)
@@ -115,8 +114,29 @@ Value object_entries(Vm *vm, Args args)
     return collect_members(vm, arg(args, 0), make_entry);
 }
 
+/* Whether assigning to `target` does what spreading into a new object would. */
+static bool takes_a_clone(Vm *vm, const Object *target, Value source)
+{
+    const Shape *shape = is_object(source) ? as_object(source)->shape : NULL;
+    if (target->shape != plain_shape(vm) || !shape || !shape_is_record(shape))
+        return false;
+    for (uint32_t slot = 0; slot < shape->count; slot++) {
+        spend_fuel(vm, FUEL_PER_STEP);
+        Key key = shape_key(shape, slot);
+        if (key != EMPTY && storage_find(vm, target->shape->prototype, key) != NOT_FOUND)
+            return false;
+    }
+    return true;
+}
+
 static bool assign_members(Vm *vm, Object *target, Value source)
 {
+    if (takes_a_clone(vm, target, source)) {
+        const Object *clone = as_object(clone_object(vm, source, 0));
+        object_reshape(vm, target, clone->shape);
+        meter_move(&vm->meter, target->slots, clone->slots, clone->shape->count * sizeof(Value));
+        return true;
+    }
     Members members;
     if (!members_open(vm, &members, source))
         return false;
@@ -141,12 +161,22 @@ Value object_assign(Vm *vm, Args args)
     return object_value(target);
 }
 
-static bool add_entry(Vm *vm, Value target, Value name, Value value, UNUSED Value context)
+static inline bool add_entry(Vm *vm, Value target, Value name, Value value, UNUSED Value context)
 {
     Key key = to_key(vm, name);
     if (is_thrown(key))
         return false;
-    object_put(vm, as_object(target), key, value, PROPERTY_PLAIN);
+    /* Rows mostly have the keys of the row before, and no script has seen this one yet. */
+    Object *object = as_object(target);
+    Shape *next = object->shape->last_child;
+    uint32_t slot = object->shape->count;
+    if (likely(next && shape_key(next, slot) == key && shape_attributes(next, slot) == PROPERTY_PLAIN &&
+               slot < object->slot_capacity)) {
+        object->slots[slot] = value;
+        object->shape = next;
+    } else {
+        object_put(vm, object, key, value, PROPERTY_PLAIN);
+    }
     return true;
 }
 
