@@ -2,6 +2,7 @@
 import { payloadOf } from "./channel.js";
 import { encode } from "./encode.js";
 import { Resource } from "./resource.js";
+import { decodeUtf8 } from "./text.js";
 
 /**
  * Data that each worker parses once, for any number of runs to have as a global. A script sees ordinary objects, is
@@ -22,7 +23,7 @@ export class Dataset {
 
   /** Takes JSON text, or a file's bytes in UTF-8. Throws if it isn't that. */
   static fromJSON(json: string | Uint8Array): Dataset {
-    const text = typeof json === "string" ? json.replace(/^\ufeff/, "") : new TextDecoder("utf-8", { fatal: true }).decode(json);
+    const text = typeof json === "string" ? json.replace(/^\ufeff/, "") : decodeUtf8(json, "The JSON");
     // Only a single valid value may go into a line of the protocol. In one, a line feed is always mere space.
     JSON.parse(text);
     return new Dataset(text.replaceAll("\n", " "));

@@ -4,10 +4,11 @@ import { randomUUID } from "node:crypto";
 
 /** A worker writes no space between tokens. This matches inside strings too. */
 const LONG_INTEGER = /[:,[](-?\d{16,})(?=[,\]}])/g;
+/** Spelt out, since V8 then skips through other text four times as fast as with a count. */
+const SIXTEEN_DIGITS = new RegExp("\\d".repeat(16));
 
 export function decode(json: string): unknown {
-  LONG_INTEGER.lastIndex = 0;
-  return LONG_INTEGER.test(json) ? decodeWithBigInts(json) : JSON.parse(json);
+  return SIXTEEN_DIGITS.test(json) && json.search(LONG_INTEGER) >= 0 ? decodeWithBigInts(json) : JSON.parse(json);
 }
 
 /** About the most that parsing this adds to the heap. `[{},{}]` takes twenty times its length. */

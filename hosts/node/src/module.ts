@@ -4,6 +4,7 @@ import { fileURLToPath } from "node:url";
 import { payloadOf } from "./channel.js";
 import { invalid } from "./errors.js";
 import { Resource } from "./resource.js";
+import { decodeUtf8 } from "./text.js";
 
 interface ModuleFile {
   /** What follows the module's name in the file's: nothing, or a path inside a package such as "/lib/a.js". */
@@ -16,13 +17,17 @@ const MODULE_FILE = /(?<!\.d)\.[cm]?ts$|\.[cm]?js$|\.json$/;
 /** How many different source texts stay compiled without a Module to keep them. */
 const KEPT_SOURCES = 256;
 
+function readText(path: string): string {
+  return decodeUtf8(readFileSync(path), path);
+}
+
 /** Links aren't followed, so a script can reach nothing outside the folder. */
 function* filesUnder(folder: string, suffix: string): Generator<ModuleFile> {
   for (const entry of readdirSync(folder, { withFileTypes: true })) {
     if (entry.name.startsWith(".") || entry.name === "node_modules") continue;
     const [path, inner] = [join(folder, entry.name), `${suffix}/${entry.name}`];
     if (entry.isDirectory()) yield* filesUnder(path, inner);
-    else if (entry.isFile() && MODULE_FILE.test(entry.name)) yield { suffix: inner, source: readFileSync(path, "utf8") };
+    else if (entry.isFile() && MODULE_FILE.test(entry.name)) yield { suffix: inner, source: readText(path) };
   }
 }
 
@@ -46,7 +51,7 @@ export class Module {
   static load(location: string | URL): Module {
     const path = typeof location === "string" ? location : fileURLToPath(location);
     if (statSync(path).isDirectory()) return new Module([...filesUnder(path, "")]);
-    const source = readFileSync(path, "utf8");
+    const source = readText(path);
     if (path.endsWith(".json")) return new Module([{ suffix: ".json", source }]);
     return Module.from(source, /\.[cm]?ts$/.test(path) ? "typescript" : "javascript");
   }

@@ -31,6 +31,7 @@ test("a module loads from a file or a package's folder, and reaches nothing outs
   const folder = scratch(t, {
     "secret.json": "1",
     "table.json": "\ufeff[2]\r\n",
+    "latin.js": Buffer.from("module.exports = 'é'", "latin1"),
     "one.ts": "\ufeffexport default 3 as number\r\n",
     "kit/package.json": JSON.stringify({ exports: { ".": { import: "./es/main.js", require: "./main.cjs" }, "./extra": "./es/extra.ts" } }),
     "kit/es/main.js": "export { default } from './extra.js'",
@@ -39,6 +40,7 @@ test("a module loads from a file or a package's folder, and reaches nothing outs
     "kit/.hidden.json": "1",
     "kit/node_modules/inner.js": "",
   });
+  assert.throws(() => Module.load(join(folder, "latin.js")), /latin\.js is not UTF-8/);
   symlinkSync(join(folder, "secret.json"), join(folder, "kit/link.json"));
   const modules = {
     table: Module.load(join(folder, "table.json")),
@@ -84,7 +86,7 @@ test("a dataset takes a JSON file as it was saved, and nothing that isn't JSON",
     assert.deepEqual(await valueOf(run("data", { globals: { data } })), { id: 12345678901234567890n, name: "é\n" });
   }
   for (const wrong of ["", '1,"name":"1"', '"a\nb"', Buffer.from('"é"', "latin1"), Buffer.from("\ufeff1", "utf16le")]) {
-    assert.throws(() => Dataset.fromJSON(wrong), /JSON|utf-8/);
+    assert.throws(() => Dataset.fromJSON(wrong), /JSON/);
   }
   await errorOf(run("1", { globals: { data: Dataset.fromJSON(`${"[".repeat(1e5)}${"]".repeat(1e5)}`) } }), "invalid");
   assert.equal(await valueOf(run("data", { globals: { data: Dataset.from(null) } })), null);

@@ -19,6 +19,7 @@ test("input, output and logs", async (t) => {
   assert.deepEqual(service.getStats(), { totalWorkers: 2, activeWorkers: 0, busyWorkers: 0, queueLength: 0 });
   assert.deepEqual(await execute("output = input.a + 1", { inputData: { a: 1 } }), { success: true, output: 2 });
   assert.deepEqual(service.getStats(), { totalWorkers: 2, activeWorkers: 2, busyWorkers: 0, queueLength: 0 });
+  assert.deepEqual(await execute("'use strict'; output = output ?? 3"), { success: true, output: 3 });
   assert.deepEqual(await execute("const output = [input]", { inputData: null }), { success: true, output: [null] });
   assert.deepEqual(await execute("output = [typeof input, 2 ** 60]"), { success: true, output: ["undefined", 2 ** 60] });
   assert.deepEqual(await execute("console.log('a', 1); console.info(2); console.warn(3); console.error(4); 5"), {
