@@ -2,6 +2,9 @@
  *
  * Every exported variable's box exists from the time that its record does, and linking runs no script. So a
  * graph is linked in three flat passes, with no search for its cycles: load all, check all, then start all.
+ *
+ * A foreign module's names are known only once it has run. Until then it promises any name that is asked of
+ * it.
  */
 #include "runtime/module_record.h"
 
@@ -67,18 +70,46 @@ Value module_new(Vm *vm, Unit *unit)
     return unit->module = internal_value(module);
 }
 
-Value module_from_exports(Vm *vm, Object *exports)
+Value module_new_foreign(Vm *vm, Value producer)
 {
     Module *module = record_new(vm);
-    module->status = MODULE_EVALUATED;
+    module->status = MODULE_LINKED;
     module->cycle_root = module;
+    module->producer = producer;
+    module->promised = object_new_with_prototype(vm, NULL);
+    return internal_value(module);
+}
+
+static Box *promised_box(Vm *vm, const Module *module, Key name)
+{
+    Value box = dictionary_get(vm, module->promised, name);
+    if (box == EMPTY) {
+        box = internal_value(box_new(vm, EMPTY));
+        object_add(vm, module->promised, name, box, PROPERTY_PLAIN);
+    }
+    return as_internal(box);
+}
+
+void module_produce(Vm *vm, Module *module)
+{
+    Value producer = module->producer;
+    if (producer == EMPTY)
+        return;
+    module->producer = EMPTY;
+    module->status = MODULE_EVALUATED;
+    Value exports = call0(vm, producer, UNDEFINED);
+    if (is_thrown(exports)) {
+        module->error = take_exception(vm);
+        return;
+    }
     ValueList names = { 0 };
-    ordinary_own_keys(vm, exports, &names);
+    ordinary_own_keys(vm, as_object(exports), &names);
     for (uint32_t index = 0; index < names.count; index++) {
-        Box *box = box_new(vm, dictionary_get(vm, exports, names.values[index]));
+        Box *box = promised_box(vm, module, names.values[index]);
+        box->value = dictionary_get(vm, as_object(exports), names.values[index]);
         object_add(vm, module->exports, names.values[index], internal_value(box), PROPERTY_PLAIN);
     }
-    return internal_value(module);
+    module->promised = NULL;
 }
 
 Module *module_requested(Vm *vm, const Module *module, Key specifier)
@@ -155,6 +186,10 @@ static Resolution resolve(Vm *vm, uint64_t walk, Module *module, Key name, Bindi
     Value entry = dictionary_get(vm, module->exports, name);
     if (entry != EMPTY && !is_int(entry)) {
         *binding = (Binding){ as_internal(entry), NULL };
+        return RESOLUTION_FOUND;
+    }
+    if (module->promised) {
+        *binding = (Binding){ promised_box(vm, module, name), NULL };
         return RESOLUTION_FOUND;
     }
     if (was_asked(vm, walk, module, name))
@@ -235,10 +270,17 @@ static bool load_requests(Vm *vm, uint64_t walk, Module *module, ValueList *unli
         if (!load_graph(vm, walk, module->requests[index], unlinked))
             return false;
     }
+    /* `export *` can't wait for the names. */
+    for (uint32_t index = 0; index < module->interface->export_count; index++) {
+        spend_fuel(vm, 1);
+        const ModuleExport *export = module_export(module, index);
+        if (export->name == NO_CONSTANT)
+            module_produce(vm, source_of(vm, module, export));
+    }
     return true;
 }
 
-/* The host may run script as it loads, and that may link some of the same modules. */
+/* A foreign module may run during this, and that may link some of the same modules. */
 static bool load_graph(Vm *vm, uint64_t walk, Module *module, ValueList *unlinked)
 {
     spend_fuel(vm, FUEL_PER_STEP);
@@ -253,16 +295,17 @@ static bool load_graph(Vm *vm, uint64_t walk, Module *module, ValueList *unlinke
     return loaded;
 }
 
-static bool check_name(Vm *vm, const Module *module, uint32_t specifier_constant, uint32_t name)
+static bool check_name(Vm *vm, Module *module, uint32_t specifier_constant, uint32_t name)
 {
     if (specifier_constant == NO_CONSTANT || name == NO_CONSTANT)
         return true;
     Key specifier = module_key(vm, module, specifier_constant);
-    return require_export(vm, module_requested(vm, module, specifier), specifier,
-                          module_key(vm, module, name));
+    Module *source = module_requested(vm, module, specifier);
+    module->trusts_names |= source->promised != NULL;
+    return require_export(vm, source, specifier, module_key(vm, module, name));
 }
 
-static bool check_names(Vm *vm, Module *module)
+bool module_check_names(Vm *vm, Module *module)
 {
     const ModuleInterface *interface = module->interface;
     for (uint32_t index = 0; index < interface->export_count && !interface->may_forward_types; index++) {
@@ -307,8 +350,8 @@ bool module_link(Vm *vm, Value module)
 {
     ValueList unlinked = { 0 };
     return load_graph(vm, begin_walk(vm), as_module(module), &unlinked) &&
-           for_each_unlinked(vm, &unlinked, check_names) && for_each_unlinked(vm, &unlinked, run_prologue) &&
-           for_each_unlinked(vm, &unlinked, mark_linked);
+           for_each_unlinked(vm, &unlinked, module_check_names) &&
+           for_each_unlinked(vm, &unlinked, run_prologue) && for_each_unlinked(vm, &unlinked, mark_linked);
 }
 
 /* ---- The instructions of a prologue ---- */

@@ -7,8 +7,9 @@
 /* The record of a unit compiled with COMPILE_MODULE, as an internal value. Also sets `unit->module`.
  * `VmHost.load_module` must give the same record each time that it is asked for one module. */
 Value module_new(Vm *vm, Unit *unit);
-/* A record with no code, such as a JSON module's. It exports the own properties of an ordinary object. */
-Value module_from_exports(Vm *vm, Object *exports);
+/* The record of a module in another format, such as CommonJS or JSON. When its turn to be evaluated comes,
+ * `producer` is called, and gives an ordinary object whose own properties are the exports. */
+Value module_new_foreign(Vm *vm, Value producer);
 
 /* Loads what it imports, and links them all. */
 CHECKED bool module_link(Vm *vm, Value module);

@@ -8,7 +8,8 @@ static bool execute(Vm *vm, Module *module)
 {
     Coroutine *coroutine = module->coroutine;
     module->coroutine = NULL;
-    return !is_thrown(coroutine_resume(vm, coroutine, RESUME_NEXT, UNDEFINED));
+    return (!module->trusts_names || module_check_names(vm, module)) &&
+           !is_thrown(coroutine_resume(vm, coroutine, RESUME_NEXT, UNDEFINED));
 }
 
 /* ---- The end of an asynchronous evaluation ---- */
@@ -171,6 +172,7 @@ static bool evaluate_linked(Vm *vm, Evaluation *evaluation, Module *module)
 static bool evaluate(Vm *vm, Evaluation *evaluation, Module *module)
 {
     spend_fuel(vm, FUEL_PER_STEP);
+    module_produce(vm, module);
     if (module->status != MODULE_LINKED)
         return rethrow_error_of(vm, module);
     if (!enter_recursion(vm))
@@ -237,7 +239,8 @@ Value module_evaluate_now(Vm *vm, Value record)
         if (module->has_await)
             return throw_unready(vm, module, "ERR_REQUIRE_ASYNC_MODULE", "has top-level await");
         if (module->status == MODULE_EVALUATING)
-            return throw_unready(vm, module, "ERR_REQUIRE_CYCLE_MODULE", "is still being evaluated");
+            return throw_unready(vm, module, "ERR_REQUIRE_CYCLE_MODULE",
+                                 "is in a cycle, and still being evaluated");
         for (uint32_t index = 0; index < module->interface->request_count; index++)
             list_push(vm, &graph, internal_value(module->requests[index]));
     }

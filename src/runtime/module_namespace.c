@@ -162,8 +162,9 @@ Value module_namespace(Vm *vm, Module *module)
     /* A namespace may export itself, so it is known before it is filled. */
     Namespace *namespace = namespace_new(vm);
     box->value = object_value(namespace);
-    if (!bind_exports(vm, namespace, module))
-        box->value = EMPTY;
+    if (!module->unit)
+    namespace->bindings = module->exports;
+    else if (!bind_exports(vm, namespace, module)) box->value = EMPTY;
     leave_recursion(vm);
     return box->value == EMPTY ? THROWN : box->value;
 }

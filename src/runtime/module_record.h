@@ -19,7 +19,7 @@ struct Module {
     Cell cell;
     uint8_t status;
     bool has_await;
-    Unit *unit; /* NULL if it has no code */
+    Unit *unit; /* NULL if it is foreign */
     const ModuleInterface *interface;
     Module **requests; /* one for each of the interface's, as they are loaded */
     Box **boxes;
@@ -28,6 +28,10 @@ struct Module {
     Box *namespace;                /* EMPTY until it is needed */
     Object *meta;
     Coroutine *coroutine;
+
+    Value producer;    /* a foreign module's, until it is called; else EMPTY */
+    Object *promised;  /* a dictionary of the boxes that a foreign module has given out before it has run */
+    bool trusts_names; /* it is linked to such boxes, so its names are checked again before it runs */
 
     uint64_t walk;   /* the last walk of the graph that has been here */
     ValueList asked; /* the names that this walk has looked for here */
@@ -81,6 +85,12 @@ typedef enum Resolution {
     RESOLUTION_AMBIGUOUS,
 } Resolution;
 CHECKED Resolution module_resolve(Vm *vm, Module *module, Key name, Box **binding);
+
+/* Whether all that a module imports or forwards by name exists. */
+CHECKED bool module_check_names(Vm *vm, Module *module);
+
+/* Evaluates a foreign module, unless that has begun. A failure is kept in its `error`. */
+void module_produce(Vm *vm, Module *module);
 
 /* GetExportedNames, as the keys of a dictionary. */
 CHECKED bool module_exported_names(Vm *vm, Module *module, Object *names);

@@ -1,7 +1,7 @@
 /* CommonJS, and the two ways across between it and ES modules, as Node has them.
  *
- * Node guesses a CommonJS module's names from its text. Here an imported one runs as soon as it is loaded, so
- * that its real names are known when the graph is linked.
+ * Node guesses a CommonJS module's names from its text. Here they are those that it really has once it has
+ * run.
  */
 #include "sandbox/loader.h"
 
@@ -102,14 +102,16 @@ static Value require_module(Vm *vm, Registered *entry)
     return exports;
 }
 
-/* Adds a CommonJS module's named exports. As in Node, one whose getter throws is undefined. */
+/* Adds a CommonJS module's named exports. As in Node, one whose getter throws is undefined. Compilers define
+ * exports that aren't enumerable, but the hidden members of a function or an array are no exports. */
 static bool copy_named_exports(Vm *vm, Object *names, Object *exports)
 {
     ValueList keys = { 0 };
-    if (!enumerable_own_keys(vm, exports, &keys))
+    bool is_plain = is_kind(object_value(exports), KIND_OBJECT);
+    if (!(is_plain ? object_own_keys(vm, exports, &keys) : enumerable_own_keys(vm, exports, &keys)))
         return false;
     for (uint32_t index = 0; index < keys.count; index++) {
-        if (keys.values[index] == ATOM(default))
+        if (keys.values[index] == ATOM(default) || is_symbol(keys.values[index]))
             continue;
         Value value = object_get(vm, exports, keys.values[index]);
         if (is_thrown(value))
@@ -119,24 +121,37 @@ static bool copy_named_exports(Vm *vm, Object *names, Object *exports)
     return true;
 }
 
-Value loader_import(Vm *vm, Unit *referrer, String *specifier)
+typedef struct Production {
+    Cell cell;
+    Registered *entry;
+} Production;
+
+static Value produce_exports(Vm *vm, Args args)
 {
-    Registered *entry = resolve_module(vm, referrer->name, specifier, LOAD_BY_IMPORT);
-    if (!entry)
-        return THROWN;
-    if (entry->record != EMPTY || entry->module->format == FORMAT_ES)
-        return es_record(vm, entry);
+    Registered *entry = ((const Production *)as_internal(callee(args)->data[0]))->entry;
     Value exports = require_module(vm, entry);
     if (is_thrown(exports))
         return THROWN;
     Object *names = object_new_with_prototype(vm, NULL);
     object_add(vm, names, ATOM(default), exports, PROPERTY_PLAIN);
-    if (entry->module->format == FORMAT_COMMONJS && is_object(exports) &&
-        !copy_named_exports(vm, names, as_object(exports)))
+    bool has_names = entry->module->format == FORMAT_COMMONJS && is_object(exports);
+    return !has_names || copy_named_exports(vm, names, as_object(exports)) ? object_value(names) : THROWN;
+}
+
+Value loader_import(Vm *vm, Unit *referrer, String *specifier)
+{
+    Registered *entry = resolve_module(vm, referrer->name, specifier, LOAD_BY_IMPORT);
+    if (!entry)
         return THROWN;
-    if (entry->record == EMPTY)
-        entry->record = module_from_exports(vm, names);
-    return entry->record;
+    if (entry->module->format == FORMAT_BROKEN)
+        return throw_broken(vm, entry->module);
+    if (entry->record != EMPTY || entry->module->format == FORMAT_ES)
+        return es_record(vm, entry);
+    Production *production = NEW_RECORD(vm, Production);
+    production->entry = entry;
+    NativeFunction *producer = native_function_new(vm, produce_exports, EMPTY_STRING, 0, 1);
+    producer->data[0] = internal_value(production);
+    return entry->record = module_new_foreign(vm, object_value(producer));
 }
 
 static Registered *resolve_argument(Vm *vm, Args args)
