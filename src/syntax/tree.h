@@ -323,11 +323,13 @@ struct Class {
     Variable *fields;   /* holds the initializer of instances */
 };
 
-/* All the TypeScript namespaces and enums that merge into one object. */
+/* All the TypeScript namespaces, or all the enums, that merge into one object and see each other's members.
+ */
 typedef struct Namespace {
     struct Namespace *next; /* of the same name */
     const void *container;
     struct NamespaceMember *members;
+    bool is_enum;
 } Namespace;
 
 typedef struct NamespaceMember {

@@ -18,16 +18,16 @@ static Node *new_own_member(Parser *p, Name *name, uint32_t position)
     return new_member(p, new_named(p, NODE_IDENTIFIER, object_name(p), position), name, position);
 }
 
-static Namespace *find_namespace(Parser *p, Name *name, bool is_exported)
+static Namespace *find_namespace(Parser *p, Name *name, bool is_exported, bool is_enum)
 {
     const void *container = is_exported ? (const void *)p->context->exports_to : block_scope(p);
     Namespace *space = name->namespaces;
-    for (; space && space->container != container; space = space->next)
+    for (; space && (space->container != container || space->is_enum != is_enum); space = space->next)
         meter_spend(p->meter, FUEL_PER_STEP);
     if (!space) {
         /* A name outlives a failed speculation, and so must all that it points to. */
         space = ARENA_NEW(&p->tree->names.arena, Namespace);
-        *space = (Namespace){ .next = name->namespaces, .container = container };
+        *space = (Namespace){ .next = name->namespaces, .container = container, .is_enum = is_enum };
         name->namespaces = space;
     }
     return space;
@@ -40,11 +40,11 @@ static void add_member(Parser *p, Namespace *space, Name *name)
     space->members = member;
 }
 
-static Function *new_filler(Parser *p, const Node *name, bool is_exported)
+static Function *new_filler(Parser *p, const Node *name, bool is_exported, bool is_enum)
 {
     Function *function = new_function(p, FORM_PLAIN, name->position);
     function->parameters = add_parameter(p, function, object_name(p));
-    function->members = find_namespace(p, name->name, is_exported);
+    function->members = find_namespace(p, name->name, is_exported, is_enum);
     return function;
 }
 
@@ -162,7 +162,7 @@ static Node *parse_enum(Parser *p, bool is_exported)
     bool is_const = accept(p, WORD_CONST);
     advance(p);
     Node *name = parse_binding_identifier(p);
-    Function *function = new_filler(p, name, is_exported);
+    Function *function = new_filler(p, name, is_exported, true);
     name->name->is_const_enum = is_const;
     enter_function(p, &context, &block, function);
     name->name->is_const_enum &= parse_enum_members(p, function);
@@ -189,7 +189,7 @@ static Node *parse_namespace(Parser *p, bool is_exported)
     Block block;
     Node *name = new_named(p, NODE_IDENTIFIER, NULL, p->token.start);
     name->name = at(p, TOKEN_STRING) ? parse_string(p)->name : parse_property_name(p);
-    Function *function = new_filler(p, name, is_exported);
+    Function *function = new_filler(p, name, is_exported, false);
     enter_function(p, &context, &block, function);
     context.exports_to = function->members;
     context.may_return = false;
@@ -272,8 +272,9 @@ static void skip_interface(Parser *p)
     skip_type_members(p);
 }
 
-/* What follows `declare` is parsed into a function that nothing refers to. */
-static void skip_ambient(Parser *p)
+/* What follows `declare` is parsed into a function that nothing refers to. In a namespace, a value
+ * that is declared leaves an empty statement, so that the namespace's object exists. */
+static Node *skip_ambient(Parser *p, bool is_exported)
 {
     Context context;
     Block block;
@@ -284,8 +285,12 @@ static void skip_ambient(Parser *p)
     parse_item(p);
     leave_function(p);
     p->is_ambient = was_ambient;
-    for (Variable *variable = function->body_scope.variables; variable; variable = variable->next)
+    for (Variable *variable = function->body_scope.variables; variable; variable = variable->next) {
         variable->name->is_type = true;
+        if (is_exported)
+            add_member(p, p->context->exports_to, variable->name);
+    }
+    return p->context->exports_to && function->body_scope.variables ? new_node_here(p, NODE_BLOCK) : NULL;
 }
 
 static bool starts_ambient(const Token *token)
@@ -346,7 +351,7 @@ bool try_typescript_declaration(Parser *p, bool is_exported, Node **result)
         if (at(p, WORD_CONST) && starts_declaration(p))
             *result = parse_enum(p, is_exported);
         else
-            skip_ambient(p);
+            *result = skip_ambient(p, is_exported);
         break;
     case WORD_NAMESPACE:
     case WORD_MODULE:

@@ -92,7 +92,8 @@ for (let index = 0; index < Number(options.count) && Date.now() < deadline; inde
   tally[difference ? "differ" : difference === false ? "agree" : "skipped"]++;
   if (!difference) continue;
   const program = await cutDown(generate(seed));
-  console.log(`Seed ${seed}, ${program.isStrict ? "strict" : "sloppy"} ${program.language}: ${await differenceOf(program)}`);
+  console.log(`Seed ${seed}, ${program.isStrict ? "strict" : "sloppy"} ${program.language}: ${difference}`);
+  console.log(`Cut down: ${await differenceOf(program)}`);
   console.log(program.lines.join("\n"), "\n");
 }
 stopWorker?.();

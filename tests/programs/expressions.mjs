@@ -136,11 +136,13 @@ function property(place) {
   ]);
 }
 
-/** V8 misplaces a key that is repeated after a spread or a computed key. */
+/** V8 misplaces an accessor, or a key that is repeated, after a spread or a computed key. */
 function properties(place) {
   const list = place.choices.some(0, 4, () => property(place));
   const keyOf = (text) => /^(?:[gs]et )?(\w*)/.exec(text)[1];
-  return list.every(keyOf) ? list : [...new Map(list.map((text) => [keyOf(text) || text, text])).values()];
+  if (list.every(keyOf)) return list;
+  const plain = list.filter((text) => !/^[gs]et /.test(text));
+  return [...new Map(plain.map((text) => [keyOf(text) || text, text])).values()];
 }
 
 const MAKERS = {

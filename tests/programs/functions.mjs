@@ -55,10 +55,11 @@ export function methodOf(place, count, first) {
   return signatureAndBody(place, "function", { ...OWN, hasThis: true, hasSuper: true }, { count, first });
 }
 
-function classMember(place) {
+/** V8 evaluates computed keys before it checks the heritage. */
+function classMember(place, mayCompute) {
   const { choices } = place;
   const prefix = choices.oneIn(5) ? "static " : "";
-  const key = () => (choices.oneIn(6) ? `["k" + ${value(place)}]` : choices.pick(FIELDS));
+  const key = () => (mayCompute && choices.oneIn(4) ? `["k" + ${value(place)}]` : choices.pick(FIELDS));
   const initializer = () => place.function({ hasThis: true, hasSuper: true, hasArguments: false, mayReturn: false });
   return choices.weighted([
     [3, () => `${prefix}${key()} = (tick(), ${value(initializer())});`],
@@ -75,7 +76,7 @@ export function classOf(outer, name = "") {
   const heritage = choices.oneIn(2) ? `extends (${expression(head, "class")}) ` : "";
   const hasOwnPrivate = choices.oneIn(2);
   const place = head.with({ hasPrivate: outer.hasPrivate || hasOwnPrivate });
-  const members = choices.some(0, 3, () => classMember(place));
+  const members = choices.some(0, 3, () => classMember(place, !heritage));
   if (hasOwnPrivate) {
     members.unshift("#field = 1;", `#method${methodOf(place)}`);
     members.push("get #pair() { return log(this.#field); }", "set #pair(value) { this.#field = log(value); }");

@@ -16,7 +16,7 @@ export function pattern(place, isArray, leaf) {
     return `${pattern(inner, nestsArray, leaf)} = ${nestsArray ? "[3, 4]" : "{ a: 5 }"}`;
   };
   const key = () => (choices.oneIn(6) ? `[${guarded(inner)}]` : choices.pick(FIELDS));
-  const parts = choices.some(1, 3, () => (isArray ? (choices.oneIn(8) ? "" : element()) : `${key()}: ${element()}`));
+  const parts = choices.some(1, 3, () => (isArray ? `${choices.oneIn(8) ? ", " : ""}${element()}` : `${key()}: ${element()}`));
   if (choices.oneIn(5)) parts.push(`...${leaf()}`);
   return isArray ? `[${parts.join(", ")}]` : `{ ${parts.join(", ")} }`;
 }
