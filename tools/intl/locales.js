@@ -36,7 +36,8 @@ function buildLocales(zones) {
 function addTags(records, locales) {
   const defaults = readJson("cldr-core/defaultContent.json").defaultContent;
   const indexOf = (tag) => locales.findIndex((locale) => locale.tag === tag);
-  for (const tag of [...allLocales, ...defaults]) {
+  // ICU has Bokmål under no region, and reports it so.
+  for (const tag of [...allLocales, ...defaults].filter((name) => !name.startsWith("nb-"))) {
     const index = indexOf(defaults.includes(tag) ? tag.replace(/-[^-]+$/, "") : tag);
     if (index >= 0) {
       records.set(`t${tag}`, fields(index, regionOf(tag)));

@@ -25,8 +25,12 @@ static int choose_tailoring(Options *options, Collator *self, Text option)
             return tailoring;
         }
     }
-    return MAX(tailoring_find(locale->tag, self->is_for_search ? TEXT("search") : TEXT("standard")),
-               TAILORING_ROOT);
+    int usual = MAX(tailoring_find(locale->tag, self->is_for_search ? TEXT("search") : TEXT("standard")),
+                    TAILORING_ROOT);
+    /* Chinese has no default but one of its named orders. */
+    if (!self->is_for_search && text_is(locale_language(locale), "zh"))
+        self->type = usual == tailoring_find(locale->tag, TEXT("pinyin")) ? TEXT("pinyin") : TEXT("stroke");
+    return usual;
 }
 
 static bool initialize(Vm *vm, void *service, Value value)
@@ -35,7 +39,7 @@ static bool initialize(Vm *vm, void *service, Value value)
     Locale *locale = &self->service.locale;
     Ordering *ordering = &self->ordering;
     if (!text_is(locale_language(locale), "zh"))
-        locale_report_language(locale, "ar-SA|de-AT|en-US|fr-CA|id-ID|nb-NO");
+        locale_report_language(locale, "ar-SA|de-AT|en-US|fr-CA|id-ID");
     Options options = options_coerced(vm, value, "Intl.Collator");
     self->is_for_search = option_choice(&options, "usage", USAGES, 0);
     option_matcher(&options);

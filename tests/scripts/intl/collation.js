@@ -42,6 +42,10 @@ assert.equal(
   { locale: "de-u-kf-upper-kn", usage: "sort", sensitivity: "base", ignorePunctuation: false, collation: "default",
     numeric: true, caseFirst: "upper" },
 );
+assert.equal(
+  ["zh", "zh-TW", "de-u-co-phonebk"].map((locale) => Intl.Collator(locale).resolvedOptions().collation),
+  ["pinyin", "stroke", "phonebk"],
+);
 
 // Leaving out a shared start changes nothing, and the order is a total one.
 const random = seededRandom(7);
