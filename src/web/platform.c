@@ -91,7 +91,7 @@ Value text_value(Vm *vm, Text text)
 Value latin1_value(Vm *vm, Text bytes)
 {
     if (bytes.length > STRING_MAX_LENGTH)
-        return throw_range_error(vm, "Invalid string length");
+        return throw_string_too_long(vm);
     return string_value(string_from_units(vm, (Units){ bytes.data, (uint32_t)bytes.length, false }));
 }
 

@@ -14,7 +14,7 @@
 enum {
     END = -1,
     UNSET = -1,
-    KEPT_DIGITS = 9
+    SMALLEST_CUT = 100000000 /* a numeral takes no more digits from here on */
 };
 enum {
     HOUR,
@@ -25,9 +25,8 @@ enum {
 };
 
 typedef struct Numeral {
-    int value;       /* of its first significant digits */
-    int thousandths; /* were it a fraction */
-    uint32_t length;
+    int value; /* of its first nine significant digits */
+    uint32_t start, length;
 } Numeral;
 
 typedef struct Reader {
@@ -69,24 +68,32 @@ static bool is_sign(int character)
 
 static bool is_word_character(int character)
 {
-    return character >= 'A' && !unicode_is_space((uint32_t)character);
+    return character >= 'A' && (character < 0x80 || !unicode_is_space((uint32_t)character));
 }
 
-static Numeral read_numeral(Reader *reader)
+static ALWAYS_INLINE Numeral read_numeral(Reader *reader)
 {
-    static const int place_values[] = { 100, 10, 1 };
-    Numeral numeral = { 0 };
-    for (int kept = 0; is_digit(peek(reader)); reader->at++, numeral.length++) {
-        spend_fuel(reader->vm, 2);
-        int digit = peek(reader) - '0';
-        if (numeral.length < COUNT_OF(place_values))
-            numeral.thousandths += digit * place_values[numeral.length];
-        if (kept < KEPT_DIGITS) {
-            numeral.value = numeral.value * 10 + digit;
-            kept += numeral.value > 0;
-        }
+    Units text = reader->text;
+    Numeral numeral = { .start = reader->at };
+    uint32_t at = reader->at;
+    for (unsigned digit; at < text.length && (digit = units_at(text, at) - (unsigned)'0') < 10; at++) {
+        if (likely(numeral.value < SMALLEST_CUT))
+            numeral.value = numeral.value * 10 + (int)digit;
+        if (unlikely(at % 64 == 63))
+            spend_fuel(reader->vm, 128);
     }
+    numeral.length = at - numeral.start;
+    reader->at = at;
     return numeral;
+}
+
+static int thousandths_of(const Reader *reader, Numeral fraction)
+{
+    int value = 0;
+    for (uint32_t place = 0; place < 3; place++)
+        value =
+            value * 10 + (place < fraction.length ? units_at(reader->text, fraction.start + place) - '0' : 0);
+    return value;
 }
 
 /* Reads a numeral only if it has this many digits and lies in this range. */
@@ -162,7 +169,7 @@ static bool read_iso_time(Reader *reader)
             Numeral fraction = read_numeral(reader);
             if (fraction.length == 0 || (time[HOUR] == 24 && fraction.value > 0))
                 return false;
-            time[MILLISECOND] = fraction.thousandths;
+            time[MILLISECOND] = thousandths_of(reader, fraction);
         }
     }
     return read_iso_zone(reader) && peek(reader) == END;
@@ -215,7 +222,7 @@ static bool may_follow_time(Reader *reader)
         reader->at--;
         return true;
     }
-    return next == END || is_sign(next) || unicode_is_space((uint32_t)next);
+    return next == ' ' || next == END || is_sign(next) || unicode_is_space((uint32_t)next);
 }
 
 static bool read_number(Reader *reader)
@@ -231,7 +238,7 @@ static bool read_number(Reader *reader)
     if (skip(reader, '.') && continues_time(reader, value)) {
         add_time_part(reader, value);
         Numeral fraction = read_numeral(reader);
-        add_time_part(reader, fraction.thousandths);
+        add_time_part(reader, thousandths_of(reader, fraction));
         reader->time_count = TIME_PARTS;
         return fraction.length > 0;
     }
@@ -273,12 +280,12 @@ static bool read_word(Reader *reader)
             return true;
         }
     }
-    if (reader->time_count > 0 && (strcmp(word, "am") == 0 || strcmp(word, "pm") == 0)) {
+    if (reader->time_count > 0 && (word[0] == 'a' || word[0] == 'p') && word[1] == 'm' && !word[2]) {
         reader->half_day = word[0] == 'p' ? 12 : 0;
         return true;
     }
     for (size_t i = 0; reader->seen_number && i < COUNT_OF(zone_words); i++) {
-        if (strcmp(word, zone_words[i].name) == 0) {
+        if (memcmp(word, zone_words[i].name, sizeof zone_words[i].name) == 0) {
             set_zone(reader, zone_words[i].hours);
             return true;
         }
@@ -316,9 +323,11 @@ static bool read_freely(Reader *reader)
     reader->seen_number = reader->date_count > 0;
     for (int next; (next = peek(reader)) > 0;) {
         spend_fuel(reader->vm, FUEL_PER_STEP);
-        if (!(is_digit(next)            ? read_number(reader)
-              : is_word_character(next) ? read_word(reader)
-                                        : read_punctuation(reader)))
+        if (next == ' ' || next == ',')
+            reader->at++;
+        else if (!(is_digit(next)            ? read_number(reader)
+                   : is_word_character(next) ? read_word(reader)
+                                             : read_punctuation(reader)))
             return false;
     }
     return reader->date_count > 0;

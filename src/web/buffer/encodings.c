@@ -57,7 +57,7 @@ static Value decode_utf16(Vm *vm, Text bytes)
 {
     size_t length = bytes.length / 2;
     if (length > STRING_MAX_LENGTH)
-        return throw_range_error(vm, "Invalid string length");
+        return throw_string_too_long(vm);
     String *text = string_allocate(vm, (uint32_t)length, true);
     meter_move(&vm->meter, text + 1, bytes.data, length * 2);
     return length ? string_value(text) : EMPTY_STRING;

@@ -214,7 +214,8 @@ static void write_across_days(const Range *range)
     }
     /* Times on different days get the date's missing fields, if the one that differs is among them. */
     bool is_missing = skeleton.letters[range->difference] != "GyMEd"[range->difference];
-    bool adds_fields = has_time && (!has_date || (is_missing && choose(range, &range->time).patterns.length > 0));
+    bool adds_fields =
+        has_time && (!has_date || (is_missing && choose(range, &range->time).patterns.length > 0));
     DateField largest = has_date ? range->difference : MIN(range->difference, FIELD_YEAR);
     for (int field = FIELD_DAY; adds_fields && field >= (int)largest; field--) {
         if (field != FIELD_WEEKDAY && !skeleton.letters[field])

@@ -7,6 +7,12 @@
 #include "web/intl/number_format.h"
 #include "web/intl/recent.h"
 
+/* The last name that the run's zone had in standard time, or in daylight time. */
+typedef struct KnownName {
+    ZoneType type;
+    Text name;
+} KnownName;
+
 bool intl_check_settings(Vm *vm)
 {
     const WebState *state = web_state(vm);
@@ -22,11 +28,20 @@ double intl_zone_offset(Vm *vm, double instant)
 
 Text intl_zone_name(Vm *vm, double instant)
 {
-    Locale locale = *default_locale(vm);
-    Numerals numerals = numerals_choose(vm, &locale, NO_TEXT);
-    Buffer name = { .meter = &vm->meter };
-    append_zone_name(&name, &locale, &numerals, default_zone(vm), instant, 'z', 4);
-    return buffer_text(&name);
+    Zone *zone = default_zone(vm);
+    ZoneType type = zone_type_at(zone, instant);
+    if (!vm->intl_state->zone_names)
+        vm->intl_state->zone_names = meter_allocate_scanned(&vm->meter, 2 * sizeof(KnownName));
+    KnownName *known = &vm->intl_state->zone_names[type.is_daylight];
+    if (known->name.length == 0 || known->type.offset != type.offset ||
+        known->type.metazone != type.metazone) {
+        Locale locale = *default_locale(vm);
+        Numerals numerals = numerals_choose(vm, &locale, NO_TEXT);
+        Buffer name = { .meter = &vm->meter };
+        append_zone_name(&name, &locale, &numerals, zone, instant, 'z', 4);
+        *known = (KnownName){ type, buffer_text(&name) };
+    }
+    return known->name;
 }
 
 static void *service_for(Vm *vm, LocaleMethod method, Value locales, Value options)

@@ -19,6 +19,7 @@ enum {
 typedef struct IntlState {
     Locale default_locale;
     struct Zone *default_zone;
+    struct KnownName *zone_names;
     struct {
         Value request;
         Locale locale;
