@@ -110,7 +110,8 @@ static Term number_term(ErlNifEnv *env, cordon_json_token token)
     cordon_text digits = { token.text.data + negative, token.text.length - negative };
     if (!token.integer) {
         double number = 0;
-        number_from_decimal(UNMETERED, digits.data, digits.length, &number);
+        Meter unlimited = { .fuel = INT64_MAX };
+        number_from_decimal(&unlimited, digits.data, digits.length, &number);
         return isfinite(number) ? enif_make_double(env, negative ? -number : number) : ATOM(nil);
     }
     if (digits.length > 18)

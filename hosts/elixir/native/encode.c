@@ -20,8 +20,7 @@
 #include <stdlib.h>
 
 #include "base/number_text.h"
-#include "base/utf.h"
-#include "cordon_json.h"
+#include "base/utf_inline.h"
 
 enum {
     SLICE_BYTES = 64 * 1024,
@@ -31,12 +30,19 @@ enum {
     MAX_SORTED_PAIRS = 1024,
     FLAT_MAP_SIZE = 32, /* up to which a map holds its keys in term order */
     ATOM_CAPACITY = 256,
+    KEY_CACHE_BITS = 7,
+    SMALLEST_PAGE = 4096,
 };
 
 typedef struct Pair {
     cordon_text name;
     Term key, value;
 } Pair;
+
+typedef struct KeyName {
+    cordon_text text;
+    bool binary;
+} KeyName;
 
 typedef struct Encoder {
     ErlNifEnv *env;
@@ -46,7 +52,10 @@ typedef struct Encoder {
     unsigned depth;
     size_t pair_count, names_length;
     Pair pairs[2 * MAX_SORTED_PAIRS]; /* of the maps that are open */
-    char names[16 * 1024];            /* the text of their keys that aren't binaries */
+    /* Rows usually share their keys' terms. No term is 0. */
+    Term known_keys[1 << KEY_CACHE_BITS];
+    KeyName known_names[1 << KEY_CACHE_BITS];
+    char names[32 * 1024]; /* the text of keys that aren't binaries */
     char out[SLICE_BYTES + SLACK_BYTES];
 } Encoder;
 
@@ -67,7 +76,15 @@ static COLD bool stop_at(Encoder *encoder, Term reason, Term term)
 
 static bool is_full(const Encoder *encoder)
 {
-    return encoder->at >= encoder->out + SLICE_BYTES;
+    return encoder->at >= encoder->out + SLICE_BYTES || encoder->names_length > sizeof encoder->names / 2;
+}
+
+/* A term that isn't immediate holds its address, and prefetching any other does no harm. A large input is
+ * scattered over a heap that no cache holds. */
+static void prefetch(Term term)
+{
+    __builtin_prefetch((const char *)term);
+    __builtin_prefetch((const char *)term + 64);
 }
 
 static bool put(Encoder *encoder, char byte)
@@ -85,47 +102,62 @@ static bool put_text(Encoder *encoder, Text text)
 
 /* ---- Strings ---- */
 
-/* Sets the top bit of some byte if the word has a quote, a backslash, a control or a non-ASCII byte. */
-static ALWAYS_INLINE uint64_t special_bits(uint64_t word)
+/* The next sixteen bytes, of which only `length` need mean anything. Most strings are shorter than that, and
+ * reading past one's end is harmless unless it reaches another page. */
+static ALWAYS_INLINE ByteLanes load_text(const char *text, size_t length)
 {
-    const uint64_t ones = UINT64_MAX / 255;
-    return word | (word - ones * ' ') | ((word ^ ones * '"') - ones) | ((word ^ ones * '\\') - ones);
+    if (likely((uintptr_t)text % SMALLEST_PAGE <= SMALLEST_PAGE - LANES_SIZE))
+        return lanes_load(text);
+    ByteLanes lanes = { 0 };
+    memcpy(&lanes, text, MIN(length, (size_t)LANES_SIZE));
+    return lanes;
 }
 
-static ALWAYS_INLINE uint64_t copy_word(char *out, const char *text, size_t size)
+/* Copies sixteen bytes, and counts those at the start that are ASCII and need no escape. */
+static ALWAYS_INLINE size_t copy_plain(char *out, const char *text, size_t length)
 {
-    uint64_t word = UINT64_MAX / 255 * 'a';
-    memcpy(&word, text, size);
-    memcpy(out, &word, size);
-    return special_bits(word);
+    ByteLanes lanes = load_text(text, length);
+    lanes_store(out, lanes);
+    return lanes_before(
+        lanes_mask((ByteLanes)((lanes == '"') | (lanes == '\\') | ((SignedByteLanes)lanes < ' '))));
 }
 
-/* Copies the text, and says whether it may stand in a string as it is. A binary can't be read past its
- * end, so the last word overlaps the one before. */
-static ALWAYS_INLINE bool copy_plain(char *out, const char *text, size_t length)
+static char *put_escape(char *out, char character)
 {
-    uint64_t bits = 0;
-    if (length >= 8) {
-        for (size_t at = 0; at + 8 < length; at += 8)
-            bits |= copy_word(out + at, text + at, 8);
-        bits |= copy_word(out + length - 8, text + length - 8, 8);
-    } else if (length >= 4) {
-        bits = copy_word(out, text, 4) | copy_word(out + length - 4, text + length - 4, 4);
-    } else {
-        for (size_t at = 0; at < length; at++)
-            bits |= copy_word(out + at, text + at, 1);
+    *out++ = '\\';
+    if (character >= ' ' || character == '\n') {
+        *out = character == '\n' ? 'n' : character;
+        return out + 1;
     }
-    return !(bits & UINT64_MAX / 255 * 0x80);
+    const char digits[] = { 'u', '0', '0', digit_character(character >> 4), digit_character(character & 15) };
+    return (char *)memcpy(out, digits, sizeof digits) + sizeof digits;
 }
 
-/* The inside of a string, less its quotes. */
-static bool write_piece(Encoder *encoder, cordon_text piece)
+/* Part of the inside of a string. It checks, escapes and copies in one pass, since most input is text. */
+static bool write_piece(Encoder *encoder, const char *at, const char *end)
 {
-    if (!utf8_measure(UNMETERED, (Text){ piece.data, piece.length }, SURROGATES_REPLACED).well_formed)
-        return stop_at(encoder, ATOM(bad_text), ATOM(nil));
-    size_t length = cordon_json_quote(piece, encoder->at) - 2;
-    memmove(encoder->at, encoder->at + 1, length);
-    encoder->at += length;
+    char *out = encoder->at;
+    while (at < end) {
+        size_t left = (size_t)(end - at), plain = copy_plain(out, at, left);
+        if (plain == LANES_SIZE && left > LANES_SIZE) {
+            at += LANES_SIZE;
+            out += LANES_SIZE;
+            continue;
+        }
+        plain = MIN(plain, left);
+        at += plain;
+        out += plain;
+        if (at < end && (uint8_t)*at < 0x80)
+            out = put_escape(out, *at++);
+        while (at < end && (uint8_t)*at >= 0x80) {
+            const char *start = at;
+            uint32_t code_point = utf8_next(&at, end, SURROGATES_REPLACED);
+            if (code_point == REPLACEMENT_CHARACTER && utf8_decode(&start, end, SURROGATES_REPLACED) < 0)
+                return stop_at(encoder, ATOM(bad_text), ATOM(nil));
+            out = utf8_put(out, code_point);
+        }
+    }
+    encoder->at = out;
     return true;
 }
 
@@ -135,7 +167,7 @@ static NOINLINE bool continue_string(Encoder *encoder, Term term, cordon_text te
         size_t end = MIN(offset + PIECE_BYTES, text.length);
         for (int extra = 1; extra < UTF8_MAX_BYTES && end < text.length; extra++)
             end += (text.data[end] & 0xC0) == 0x80;
-        if (!write_piece(encoder, (cordon_text){ text.data + offset, end - offset }))
+        if (!write_piece(encoder, text.data + offset, text.data + end))
             return false;
         offset = end;
         if (offset < text.length && is_full(encoder))
@@ -150,7 +182,8 @@ static ALWAYS_INLINE bool write_string(Encoder *encoder, Term term, cordon_text 
 {
     char *at = encoder->at;
     *at++ = '"';
-    if (unlikely(text.length > PIECE_BYTES || !copy_plain(at, text.data, text.length))) {
+    if (text.length > LANES_SIZE ||
+        (text.length > 0 && copy_plain(at, text.data, text.length) < text.length)) {
         encoder->at = at;
         return continue_string(encoder, term, text, 0);
     }
@@ -207,10 +240,16 @@ static bool write_float(Encoder *encoder, Term term)
 static bool continue_list(Encoder *encoder, Term list, uint64_t index)
 {
     ErlNifEnv *env = encoder->env;
-    for (Term head; enif_get_list_cell(env, list, &head, &list); index++) {
+    Term next, rest;
+    for (bool more = enif_get_list_cell(env, list, &next, &rest); more; index++) {
+        Term element = next;
+        list = rest;
+        more = enif_get_list_cell(env, list, &next, &rest);
+        prefetch(next);
+        prefetch(rest);
         if (index > 0)
             put(encoder, ',');
-        if (!write_value(encoder, head))
+        if (!write_value(encoder, element))
             return leave(encoder, enif_make_tuple3(env, ATOM(list), enif_make_uint64(env, index), list));
     }
     if (!enif_is_empty_list(env, list))
@@ -220,27 +259,37 @@ static bool continue_list(Encoder *encoder, Term list, uint64_t index)
 
 /* ---- Maps ---- */
 
-static NOINLINE bool name_other_key(Encoder *encoder, Pair *pair)
+/* False for a key that is one for Cordon.Terms. */
+static NOINLINE bool name_key(Encoder *encoder, Term key, KeyName *name)
 {
+    ErlNifBinary binary;
+    if (enif_inspect_binary(encoder->env, key, &binary)) {
+        *name = (KeyName){ { (const char *)binary.data, binary.size }, true };
+        return true;
+    }
     char *room = encoder->names + encoder->names_length;
-    if (pair->key == ATOM(__struct__) || encoder->names_length + ATOM_CAPACITY > sizeof encoder->names)
+    if (key == ATOM(__struct__) || encoder->names_length + ATOM_CAPACITY > sizeof encoder->names)
         return false;
+    cordon_text text;
     ErlNifSInt64 integer;
-    if (enif_get_int64(encoder->env, pair->key, &integer))
-        pair->name = (cordon_text){ room, integer_to_text(integer, room) };
-    else if (!read_atom(encoder->env, pair->key, room, &pair->name))
+    if (enif_get_int64(encoder->env, key, &integer))
+        text = (cordon_text){ room, integer_to_text(integer, room) };
+    else if (!read_atom(encoder->env, key, room, &text))
         return false;
-    encoder->names_length += pair->name.length;
+    encoder->names_length += text.length;
+    *name = (KeyName){ text, false };
     return true;
 }
 
-static ALWAYS_INLINE bool name_binary_key(ErlNifEnv *env, Pair *pair)
+static ALWAYS_INLINE const KeyName *look_up_key(Encoder *encoder, Term key)
 {
-    ErlNifBinary binary;
-    if (!enif_inspect_binary(env, pair->key, &binary))
-        return false;
-    pair->name = (cordon_text){ (const char *)binary.data, binary.size };
-    return true;
+    size_t slot = (uint64_t)key * 0x9E3779B97F4A7C15U >> (64 - KEY_CACHE_BITS);
+    if (encoder->known_keys[slot] != key) {
+        if (!name_key(encoder, key, &encoder->known_names[slot]))
+            return NULL;
+        encoder->known_keys[slot] = key;
+    }
+    return &encoder->known_names[slot];
 }
 
 static int compare_pairs(const void *left, const void *right)
@@ -279,9 +328,12 @@ static ALWAYS_INLINE bool load_pairs(Encoder *encoder, Term map, Pair *pairs, si
         if (index > 0)
             enif_map_iterator_next(env, &iterator);
         enif_map_iterator_get_pair(env, &iterator, &pairs[index].key, &pairs[index].value);
-        if (!name_binary_key(env, &pairs[index])) {
-            named = name_other_key(encoder, &pairs[index]);
-            ordered = false;
+        prefetch(pairs[index].value);
+        const KeyName *name = look_up_key(encoder, pairs[index].key);
+        named = name != NULL;
+        if (named) {
+            pairs[index].name = name->text;
+            ordered &= name->binary;
         }
     }
     enif_map_iterator_destroy(env, &iterator);
@@ -306,7 +358,7 @@ static COLD bool leave_object(Encoder *encoder, const Pair *current, const Pair 
 
 static bool write_map(Encoder *encoder, Term map)
 {
-    size_t count = 0, first = encoder->pair_count, names_length = encoder->names_length;
+    size_t count = 0, first = encoder->pair_count;
     enif_get_map_size(encoder->env, map, &count);
     Pair *pairs = encoder->pairs + first;
     if (count > MAX_SORTED_PAIRS || first + count > COUNT_OF(encoder->pairs) ||
@@ -321,7 +373,6 @@ static bool write_map(Encoder *encoder, Term map)
             return leave_object(encoder, &pairs[index], pairs + count);
     }
     encoder->pair_count = first;
-    encoder->names_length = names_length;
     return put(encoder, '}');
 }
 
@@ -331,12 +382,11 @@ static bool continue_object(Encoder *encoder, Term list, bool first)
     for (Term head; enif_get_list_cell(env, list, &head, &list); first = false) {
         int size;
         const Term *elements;
-        if (!enif_get_tuple(env, head, &size, &elements) || size != 2)
+        KeyName name;
+        if (!enif_get_tuple(env, head, &size, &elements) || size != 2 ||
+            !name_key(encoder, elements[0], &name))
             return stop_at(encoder, ATOM(foreign), head);
-        Pair pair = { .key = elements[0], .value = elements[1] };
-        encoder->names_length = 0;
-        if (!name_binary_key(env, &pair) && !name_other_key(encoder, &pair))
-            return stop_at(encoder, ATOM(foreign), head);
+        Pair pair = { name.text, elements[0], elements[1] };
         if (!first)
             put(encoder, ',');
         if (!write_member(encoder, &pair))
@@ -410,6 +460,7 @@ NIF(nif_encode)
     encoder.left = enif_make_list(env, 0);
     encoder.depth = 0;
     encoder.pair_count = encoder.names_length = 0;
+    memset(encoder.known_keys, 0, sizeof encoder.known_keys);
 
     Term frame, frames = arguments[0];
     bool going = true;

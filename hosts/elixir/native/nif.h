@@ -7,7 +7,7 @@
 
 #include <erl_nif.h>
 
-#include "base/meter.h"
+#include "base/base.h"
 #include "cordon.h"
 
 typedef ERL_NIF_TERM Term;
@@ -30,8 +30,6 @@ extern Atoms atoms;
 extern ErlNifResourceType *run_type, *module_type, *dataset_type;
 
 #define ATOM(name) (atoms.name##_atom)
-/* For the engine's text functions, on a piece whose size is already bounded. */
-#define UNMETERED (&(Meter){ .fuel = INT64_MAX })
 #define NIF(name) Term name(ErlNifEnv *env, UNUSED int count, UNUSED const Term arguments[])
 
 /* A copy of the text, or nil if there is none. */

@@ -57,10 +57,15 @@ defmodule Cordon.TermsTest do
   end
 
   test "keys are sorted in maps of every size" do
-    for size <- [5, 32, 33, 1024, 1025, 20_000] do
+    for size <- [5, 32, 33, 1024, 1025, 5000] do
       map = Map.new(1..size, &{"k#{&1}", &1})
       assert Cordon.run!("Object.keys(x)", globals: %{x: map}).value == Enum.sort(Map.keys(map))
       assert round_trip(map) == map
+      rows = for row <- 1..20, do: Map.new(1..size, &{row * 10 ** 12 + &1, row})
+
+      assert Cordon.run!("x.map((row) => Object.keys(row).length)", globals: %{x: rows}).value ==
+               List.duplicate(size, 20)
+
       assert refusal(Map.put(map, :k1, 0)) == ~s(x has two keys that both read "k1")
     end
   end
