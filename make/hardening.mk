@@ -74,6 +74,7 @@ slow-path-tests: $(BUILD)/script-tests
 
 stop-tests: $(BUILD)/stop-anywhere
 	@$< --density $(STOP_DENSITY)
+	@CORDON_STRESS=collect=5 $< --density $(STOP_DENSITY) tests/scripts/host
 
 test262-stress: $(if $(TEST262),$(BUILD)/test262)
 	@$(if $(TEST262),CORDON_STRESS=$(TEST262_STRESS) $(RUN_TEST262) && CORDON_STRESS=slow-paths $(RUN_TEST262))

@@ -166,7 +166,8 @@ static void check_object(const Checker *checker, const Object *object)
     if (!object->shape)
         return;
     CHECK(object->shape->kind == object->cell.kind);
-    CHECK(object->shape->count <= object->slot_capacity);
+    /* A lazy object gives up its slots just before it is filled. */
+    CHECK(object->shape->count <= object->slot_capacity || object->shape->lazy);
     if (holds(&object->cell, object->slots, object->slot_capacity * sizeof(Value))) {
         check_values(checker, object->slots, object->slot_capacity);
     } else if (object->slot_capacity) {

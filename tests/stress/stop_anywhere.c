@@ -3,7 +3,8 @@
  * paused.
  *
  * At each point the process forks. The child stops its copy of the run and checks the ending, and the parent
- * carries on, so the time taken is linear in the script's.
+ * carries on, so the time taken is linear in the script's. With CORDON_STRESS, many of the polls are inside a
+ * collection.
  */
 #include "../runner/script.h"
 #include "stress.h"
@@ -133,6 +134,8 @@ static void check_ending(const Host *host, const cordon_outcome *outcome)
 static bool run_under(Stress settings, const char *path, Bytes *transcript)
 {
     allocations = next_stop = fuel_spent = logs_begun.length = logs_complete = 0;
+    settings.collect = stress.collect;
+    settings.patience = stress.patience;
     stress = settings;
     cordon_limits limits = script_limits();
     limits.log_bytes = CORDON_UNLIMITED;
