@@ -2,7 +2,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "sandbox/module.h"
+#include "sandbox/resolver.h"
 #include "sandbox/names.h"
 
 /* Counts all that is written, and keeps what fits. */
@@ -103,19 +103,13 @@ static void write_functions(Page *page, const cordon_options *options)
 
 static void write_modules(Page *page, const cordon_options *options)
 {
-    size_t listed = 0;
-    for (size_t index = 0; index < options->module_count; index++) {
-        Text name = options->modules[index]->name;
-        if (!is_inside_package(name)) {
-            write_words(page, listed++ ? ", " : "\nModules, by `import` or `require`: ");
-            write_text(page, (cordon_text){ name.data, name.length });
-        }
-    }
-    for (size_t index = 0; !listed && index < options->module_count; index++) {
-        Text name = options->modules[index]->name;
+    ModuleNames list;
+    list_module_names(NULL, options, &list);
+    for (size_t index = 0; index < list.count; index++) {
         write_words(page, index ? ", " : "\nModules, by `import` or `require`: ");
-        write_text(page, (cordon_text){ name.data, name.length });
+        write_text(page, (cordon_text){ list.names[index].data, list.names[index].length });
     }
+    write_words(page, list.more ? " and more" : "");
     write_words(page, options->module_count ? ".\n" : "");
 }
 

@@ -17,20 +17,27 @@ static Value string_from_name(Vm *vm, Text name)
     return string_or_thrown(string_from_utf8(vm, name, SURROGATES_REPLACED));
 }
 
-static Value throw_broken(Vm *vm, const cordon_module *module)
+static Value throw_broken(Vm *vm, const Registered *entry)
 {
-    const cordon_error *error = &module->error;
+    const cordon_error *error = &entry->compiled->error;
     Buffer place = { .meter = &vm->meter };
-    buffer_append_text(&place, module->name);
+    buffer_append_text(&place, entry->module->name);
     if (error->line)
         buffer_format(&place, ":%u:%u", error->line, error->column);
     return throw_syntax_error(vm, "%.*s (%.*s)", (int)error->message.length, error->message.data,
                               (int)place.length, buffer_text(&place).data);
 }
 
-static Unit *unit_of(Vm *vm, const cordon_module *module)
+/* False, having thrown, if the module doesn't compile. */
+static bool compile_entry(Vm *vm, Registered *entry)
 {
-    return unit_new(vm, module->program, module->source, module->name);
+    entry->compiled = module_compiled(&vm->meter, entry->module);
+    return entry->compiled->format != FORMAT_BROKEN || !is_thrown(throw_broken(vm, entry));
+}
+
+static Unit *unit_of(Vm *vm, const Registered *entry)
+{
+    return unit_new(vm, entry->compiled->program, entry->module->source, entry->module->name);
 }
 
 static Value run_commonjs(Vm *vm, Registered *entry)
@@ -53,7 +60,7 @@ static Value run_commonjs(Vm *vm, Registered *entry)
 
     entry->holder = object_value(holder);
     Value parameters[] = { exports, require, entry->holder, filename, dirname };
-    Value body = object_value(unit_main(vm, unit_of(vm, entry->module)));
+    Value body = object_value(unit_main(vm, unit_of(vm, entry)));
     if (is_thrown(call_function(vm, body, exports, parameters, COUNT_OF(parameters)))) {
         entry->holder = EMPTY;
         return THROWN;
@@ -65,7 +72,7 @@ static Value run_commonjs(Vm *vm, Registered *entry)
 static Value es_record(Vm *vm, Registered *entry)
 {
     if (entry->record == EMPTY)
-        entry->record = module_new(vm, unit_of(vm, entry->module));
+        entry->record = module_new(vm, unit_of(vm, entry));
     return entry->record;
 }
 
@@ -86,17 +93,15 @@ static Value require_es(Vm *vm, Registered *entry)
 
 static Value require_module(Vm *vm, Registered *entry)
 {
-    const cordon_module *module = entry->module;
-    if (module->format == FORMAT_BROKEN)
-        return throw_broken(vm, module);
-    if (module->format == FORMAT_COMMONJS) {
+    ModuleFormat format = entry->compiled->format;
+    if (format == FORMAT_COMMONJS) {
         Value holder = entry->holder != EMPTY ? entry->holder : run_commonjs(vm, entry);
         return is_thrown(holder) ? THROWN : object_get(vm, as_object(holder), ATOM(exports));
     }
     if (entry->exports != EMPTY)
         return entry->exports;
     Value exports =
-        module->format == FORMAT_JSON ? json_read(vm, module->source, false) : require_es(vm, entry);
+        format == FORMAT_JSON ? json_read(vm, entry->module->source, false) : require_es(vm, entry);
     if (!is_thrown(exports))
         entry->exports = exports;
     return exports;
@@ -134,18 +139,16 @@ static Value produce_exports(Vm *vm, Args args)
         return THROWN;
     Object *names = object_new_with_prototype(vm, NULL);
     object_add(vm, names, ATOM(default), exports, PROPERTY_PLAIN);
-    bool has_names = entry->module->format == FORMAT_COMMONJS && is_object(exports);
+    bool has_names = entry->compiled->format == FORMAT_COMMONJS && is_object(exports);
     return !has_names || copy_named_exports(vm, names, as_object(exports)) ? object_value(names) : THROWN;
 }
 
 Value loader_import(Vm *vm, Unit *referrer, String *specifier)
 {
     Registered *entry = resolve_module(vm, referrer->name, specifier, LOAD_BY_IMPORT);
-    if (!entry)
+    if (!entry || !compile_entry(vm, entry))
         return THROWN;
-    if (entry->module->format == FORMAT_BROKEN)
-        return throw_broken(vm, entry->module);
-    if (entry->record != EMPTY || entry->module->format == FORMAT_ES)
+    if (entry->record != EMPTY || entry->compiled->format == FORMAT_ES)
         return es_record(vm, entry);
     Production *production = NEW_RECORD(vm, Production);
     production->entry = entry;
@@ -168,7 +171,7 @@ static Registered *resolve_argument(Vm *vm, Args args)
 static Value require_call(Vm *vm, Args args)
 {
     Registered *entry = resolve_argument(vm, args);
-    return entry ? require_module(vm, entry) : THROWN;
+    return entry && compile_entry(vm, entry) ? require_module(vm, entry) : THROWN;
 }
 
 static Value require_resolve(Vm *vm, Args args)

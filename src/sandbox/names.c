@@ -26,11 +26,3 @@ bool is_plain_name(cordon_text name)
     }
     return name.length > 0;
 }
-
-bool is_inside_package(Text name)
-{
-    size_t slashes = 0;
-    for (size_t at = 0; at < name.length; at++)
-        slashes += name.data[at] == '/';
-    return slashes > (name.length > 0 && name.data[0] == '@');
-}

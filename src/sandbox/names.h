@@ -1,4 +1,4 @@
-/* The names that a host gives its functions and modules. Nothing here needs a run. */
+/* The names that a host gives its functions. Nothing here needs a run. */
 #pragma once
 
 #include "base/base.h"
@@ -9,6 +9,3 @@ cordon_text take_name_part(cordon_function *rest, bool *last);
 
 /* Whether the name can follow a dot. It knows only ASCII. */
 bool is_plain_name(cordon_text name);
-
-/* "zod/v4" is, "zod" and "@scope/kit" are not. */
-bool is_inside_package(Text name);

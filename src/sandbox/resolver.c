@@ -2,12 +2,11 @@
  */
 #include "sandbox/resolver.h"
 
-#include "sandbox/names.h"
+#include "sandbox/manifest.h"
 #include "sandbox/run.h"
 
 enum {
     LONGEST_SPECIFIER = 4096,
-    NAMES_LISTED = 40,
 };
 
 typedef struct Registry {
@@ -38,7 +37,7 @@ static Registry *registry_of(Run *run)
     registry->mask = capacity - 1;
     for (size_t index = 0; index < run->options.module_count; index++) {
         spend_fuel(run->vm, FUEL_PER_STEP);
-        const cordon_module *module = run->options.modules[index];
+        cordon_module *module = run->options.modules[index];
         slot_for(registry, module->name, module->name_hash)->module = module;
     }
     return run->registry = registry;
@@ -57,29 +56,30 @@ static Registered *find_with_suffix(Run *run, Text stem, size_t length, const ch
     return slot->module ? slot : NULL;
 }
 
-static Registered *find_file(Run *run, Text name, bool aliases)
+static const char *const suffixes[] = { "",          ".js",         ".json",     ".ts",        ".mjs",      ".cjs",
+                                        "/index.js", "/index.json", "/index.ts", "/index.mjs", "/index.cjs" };
+enum {
+    FIRST_INDEX_SUFFIX = 6
+};
+
+static Registered *find_among(Run *run, Text name, size_t suffix_count)
 {
-    static const char *const suffixes[] = { "",          ".js",        ".json",     ".ts",
-                                            ".mjs",      ".cjs",       "/index.js", "/index.json",
-                                            "/index.ts", "/index.mjs", "/index.cjs" };
-    for (size_t index = 0; index < COUNT_OF(suffixes); index++) {
+    for (size_t index = 0; index < suffix_count; index++) {
         Registered *found = find_with_suffix(run, name, name.length, suffixes[index]);
-        if (found && (aliases || found->module->format != FORMAT_ALIAS))
+        if (found)
             return found;
     }
-    /* TypeScript sources name each other by the files that they will be compiled to. */
-    bool names_output = name.length > 3 && !memcmp(name.data + name.length - 3, ".js", 3);
-    Registered *found = names_output ? find_with_suffix(run, name, name.length - 3, ".ts") : NULL;
-    return found && found->module->format != FORMAT_ALIAS ? found : NULL;
+    return NULL;
 }
 
-static Registered *find_through_aliases(Run *run, Text name, LoadStyle style)
+/* What a manifest points to, which leads no further. */
+static Registered *find_target(Run *run, Text name)
 {
-    Registered *found = find_file(run, name, true);
-    if (!found || found->module->format != FORMAT_ALIAS)
-        return found;
-    return find_file(
-        run, style == LOAD_BY_IMPORT ? found->module->import_target : found->module->require_target, false);
+    Registered *found = find_among(run, name, COUNT_OF(suffixes));
+    /* TypeScript sources name each other by the files that they will be compiled to. */
+    if (!found && name.length > 3 && !memcmp(name.data + name.length - 3, ".js", 3))
+        found = find_with_suffix(run, name, name.length - 3, ".ts");
+    return found;
 }
 
 static bool is_dots(Text segment, size_t count)
@@ -119,42 +119,120 @@ static bool join_path(Buffer *path, Text referrer, Text specifier)
     return true;
 }
 
+/* `target` is a path in the manifest, or has no data. */
+static Registered *find_beside(Run *run, const Registered *manifest, Text target)
+{
+    Buffer path = { .meter = &run->vm->meter };
+    bool joined = target.data && target.length <= LONGEST_SPECIFIER && join_path(&path, manifest->module->name, target);
+    return joined && path.length ? find_target(run, buffer_text(&path)) : NULL;
+}
+
+/* A file, or else a folder's `main` or index. */
+static Registered *find_file(Run *run, Text name)
+{
+    Registered *found = find_among(run, name, FIRST_INDEX_SUFFIX);
+    const Registered *manifest = found ? NULL : find_with_suffix(run, name, name.length, "/package.json");
+    if (manifest)
+        found = find_beside(run, manifest, manifest_main(&run->vm->meter, manifest->module->source));
+    return found ? found : find_target(run, name);
+}
+
+/* The package is the shortest start of the name that has a manifest. */
+static Registered *find_export(Run *run, Text name, LoadStyle style)
+{
+    for (size_t end = 1; end <= name.length; end++) {
+        bool ends_segment = end == name.length || name.data[end] == '/';
+        const Registered *manifest = ends_segment ? find_with_suffix(run, name, end, "/package.json") : NULL;
+        if (manifest) {
+            Text subpath = { name.data + end, name.length - end };
+            Text target = manifest_export(&run->vm->meter, manifest->module->source, subpath, style == LOAD_BY_IMPORT);
+            return find_beside(run, manifest, target);
+        }
+    }
+    return NULL;
+}
+
+/* Unlike in Node, `exports` hides no file: the host has chosen what to register. */
+static Registered *find_by_name(Run *run, Text name, LoadStyle style)
+{
+    Registered *found = find_with_suffix(run, name, name.length, "");
+    found = found ? found : find_export(run, name, style);
+    return found ? found : find_file(run, name);
+}
+
 static Registered *find_module(Run *run, Text referrer, Text specifier, LoadStyle style)
 {
     Text first = first_segment(specifier);
     if (is_dots(first, 1) || is_dots(first, 2)) {
         Buffer path = { .meter = &run->vm->meter };
-        Registered *found =
-            join_path(&path, referrer, specifier) ? find_file(run, buffer_text(&path), false) : NULL;
+        Registered *found = join_path(&path, referrer, specifier) ? find_file(run, buffer_text(&path)) : NULL;
         if (!found && path.length)
-            found = find_through_aliases(run, buffer_text(&path), style);
+            found = find_by_name(run, buffer_text(&path), style);
         if (found || referrer.length)
             return found;
     }
-    Registered *found = specifier.length ? find_through_aliases(run, specifier, style) : NULL;
+    Registered *found = specifier.length ? find_by_name(run, specifier, style) : NULL;
     const Text scheme = TEXT("node:");
     if (!found && specifier.length > scheme.length && !memcmp(specifier.data, scheme.data, scheme.length))
-        found = find_through_aliases(
-            run, (Text){ specifier.data + scheme.length, specifier.length - scheme.length }, style);
+        found = find_by_name(run, (Text){ specifier.data + scheme.length, specifier.length - scheme.length }, style);
     return found;
 }
 
-/* Where there are many, only the names that are not inside a package. */
-static void append_module_names(Buffer *out, const cordon_options *options)
+/* ---- The names there are ---- */
+
+/* "zod" of "zod/v4/core.js", and "@scope/kit" of "@scope/kit/a.js". */
+static Text package_of(Text name)
 {
-    size_t listed = 0, outermost = 0;
-    for (size_t index = 0; index < options->module_count; index++)
-        outermost += !is_inside_package(options->modules[index]->name);
-    bool all = options->module_count <= NAMES_LISTED || outermost == 0;
-    for (size_t index = 0; index < options->module_count && listed < NAMES_LISTED; index++) {
-        Text name = options->modules[index]->name;
-        if (all || !is_inside_package(name)) {
-            buffer_append_text(out, listed++ ? TEXT(", ") : TEXT(""));
-            buffer_append_text(out, name);
+    size_t length = first_segment(name).length;
+    if (length < name.length && name.data[0] == '@')
+        length += 1 + first_segment((Text){ name.data + length + 1, name.length - length - 1 }).length;
+    return (Text){ name.data, length };
+}
+
+static bool is_listed(const ModuleNames *list, Text name)
+{
+    for (size_t index = list->count; index-- > 0;)
+        if (texts_equal(list->names[index], name))
+            return true;
+    return false;
+}
+
+/* Whether this module lets its package be loaded by the package's name alone. */
+static bool is_entry(Text name, Text package)
+{
+    Text rest = { name.data + package.length, name.length - package.length };
+    bool found = rest.length == 0 || texts_equal(rest, TEXT("/package.json"));
+    for (size_t index = FIRST_INDEX_SUFFIX; !found && index < COUNT_OF(suffixes); index++)
+        found = texts_equal(rest, (Text){ suffixes[index], strlen(suffixes[index]) });
+    return found;
+}
+
+void list_module_names(Meter *meter, const cordon_options *options, ModuleNames *list)
+{
+    *list = (ModuleNames){ 0 };
+    for (int files = 0; files <= 1; files++) {
+        for (size_t index = 0; index < options->module_count && !list->more; index++) {
+            Text name = options->modules[index]->name, package = package_of(name);
+            if (meter)
+                meter_spend(meter, FUEL_PER_STEP * LISTED_MODULES);
+            if (is_listed(list, package) || !(files || is_entry(name, package)))
+                continue;
+            list->more = list->count == LISTED_MODULES;
+            if (!list->more)
+                list->names[list->count++] = files ? name : package;
         }
     }
-    if (listed < options->module_count)
-        buffer_format(out, " and %zu more", options->module_count - listed);
+}
+
+static void append_module_names(Buffer *out, const cordon_options *options)
+{
+    ModuleNames list;
+    list_module_names(out->meter, options, &list);
+    for (size_t index = 0; index < list.count; index++) {
+        buffer_append_text(out, index ? TEXT(", ") : TEXT(""));
+        buffer_append_text(out, list.names[index]);
+    }
+    buffer_append_text(out, list.more ? TEXT(" and more") : TEXT(""));
 }
 
 static void throw_not_found(Vm *vm, const Run *run, Text referrer, Text specifier, LoadStyle style)

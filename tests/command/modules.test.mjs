@@ -3,11 +3,10 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Worker } from "./support.mjs";
 
-/** Runs `code` with these modules, by name. A pair of names is an alias's two targets. */
+/** Runs `code` with these modules, by name.  */
 function run(t, sources, code) {
   const worker = new Worker(t);
-  for (const [name, source] of Object.entries(sources))
-    worker.send(Array.isArray(source) ? { type: "alias", name, import: source[0], require: source[1] } : { type: "module", name, source });
+  for (const [name, source] of Object.entries(sources)) worker.send({ type: "module", name, source });
   return worker.run({ code, modules: Object.keys(sources) });
 }
 
@@ -200,7 +199,7 @@ gives(
 gives(
   "how names are found",
   {
-    pkg: ["pkg/es.mjs", "pkg/old.cjs"],
+    "pkg/package.json": '{ "exports": { "import": "./es.mjs", "require": "./old.cjs" } }',
     "pkg/es.mjs": `export default "es"`,
     "pkg/old.cjs": `module.exports = "old"`,
     "pkg/deep/index.js": `module.exports = [require("../old.cjs"), require(".././deep//leaf.js").leaf, require("..")];

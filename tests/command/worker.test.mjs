@@ -124,8 +124,6 @@ test("a run keeps the modules that it started with", async (t) => {
   const early = worker.run({ ...request, id: "early", code: "await ask(); require('m')", functions: ["ask"] });
   worker.send({ type: "module", name: "m", source: "module.exports = 'new' as string", language: "typescript" });
   assert.equal((await worker.run(request)).value, "new");
-  worker.send({ type: "alias", name: "n", import: "m", require: "m" });
-  assert.equal((await worker.run({ code: "require('n')", modules: ["m", "n"] })).value, "new");
   worker.send({ type: "drop", module: "m" });
   assert.equal((await worker.run(request)).error.kind, "invalid");
   worker.send({ type: "resolve", id: "early", call: 1 });
@@ -136,7 +134,7 @@ test("each group has module names of its own", async (t) => {
   const worker = new Worker(t);
   for (const [group, value] of [["a", 0], ["a", 1], ["b", 2], [null, 3]])
     worker.send({ type: "module", group, name: "p/main.js", source: `module.exports = ${value}` });
-  worker.send({ type: "alias", group: "a", name: "p", import: "p/main.js", require: "p/main.js" });
+  worker.send({ type: "module", group: "a", name: "p/package.json", source: '{"main": "main.js"}' });
   const load = async (request) => (await worker.run({ code: "require('p')", ...request })).value;
   const loaded = [await load({ groups: ["a"] }), await load({ groups: ["a", "b"] }), await load({ groups: ["a"], modules: ["p/main.js"] })];
   assert.deepEqual(loaded, [1, 2, 3]);

@@ -92,7 +92,6 @@ static ErlNifFunc functions[] = {
     { "describe", 1, nif_describe, 0 },
     { "module", 3, nif_module, 0 },
     { "module_dirty", 3, nif_module, DIRTY },
-    { "module_alias", 3, nif_module_alias, 0 },
     { "dataset", 1, nif_dataset, DIRTY },
     { "start", 2, nif_start, 0 },
     { "step", 1, nif_step, 0 },

@@ -55,7 +55,6 @@ NIF(nif_describe);
 
 /* prepared.c */
 NIF(nif_module);
-NIF(nif_module_alias);
 NIF(nif_dataset);
 void module_destroy(ErlNifEnv *env, void *resource);
 void dataset_destroy(ErlNifEnv *env, void *resource);

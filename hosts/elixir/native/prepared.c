@@ -39,15 +39,6 @@ NIF(nif_module)
     return module_term(env, cordon_module_new(name, source, language));
 }
 
-NIF(nif_module_alias)
-{
-    cordon_text name, imported, required;
-    if (!read_text(env, arguments[0], &name) || !read_text(env, arguments[1], &imported) ||
-        !read_text(env, arguments[2], &required))
-        return enif_make_badarg(env);
-    return module_term(env, cordon_module_alias(name, imported, required));
-}
-
 NIF(nif_dataset)
 {
     cordon_text json;

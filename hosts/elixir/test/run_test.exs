@@ -96,7 +96,7 @@ defmodule Cordon.RunTest do
     modules = [
       prepared,
       {"lib/index.js", "export * from './count.ts'"},
-      Cordon.Module.entry("lib", "lib/index.js")
+      {"lib/package.json", ~s({"main": "index.js"})}
     ]
 
     for _ <- 1..4,

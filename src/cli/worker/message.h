@@ -8,7 +8,7 @@
 #define MESSAGE_MEMBERS(X) \
     X(type) X(id) X(code) X(call) X(value) X(globals) X(functions) X(limits) X(language) X(result) \
     X(modules) X(bigIntegers) X(timeZone) X(locale) X(error) X(reason) X(name) X(source) X(module) \
-    X(import) X(require) X(dataset) X(datasets) X(record) X(awaitStored) X(journal) X(seed) \
+    X(dataset) X(datasets) X(record) X(awaitStored) X(journal) X(seed) \
     X(group) X(groups) X(notify) X(markDoubles)
 /* clang-format on */
 

@@ -228,17 +228,6 @@ static bool handle_module(Worker *worker, const Request *request)
     return register_module(worker, message, name, cordon_module_new(name, source, language));
 }
 
-static bool handle_alias(Worker *worker, const Request *request)
-{
-    const Message *message = &request->message;
-    cordon_text name, imported, required;
-    if (!read_string(message->name, "name", &name, &worker->problem) ||
-        !read_string(message->import, "import", &imported, &worker->problem) ||
-        !read_string(message->require, "require", &required, &worker->problem))
-        return false;
-    return register_module(worker, message, name, cordon_module_alias(name, imported, required));
-}
-
 /* One that is malformed is registered all the same, so that a run can't get the value that it replaces. */
 static bool handle_dataset(Worker *worker, const Request *request)
 {
@@ -293,7 +282,7 @@ static bool dispatch(Worker *worker, const Request *request)
         { "start", handle_start },     { "resolve", handle_resolve },   { "reject", handle_reject },
         { "stored", handle_stored },   { "sync", handle_sync },         { "defer", handle_defer },
         { "suspend", handle_suspend }, { "dataset", handle_dataset },   { "abort", handle_abort },
-        { "kill", handle_kill },       { "module", handle_module },     { "alias", handle_alias },
+        { "kill", handle_kill },       { "module", handle_module },     
         { "drop", handle_drop },       { "describe", handle_describe },
     };
     for (size_t i = 0; i < COUNT_OF(handlers); i++)

@@ -6,14 +6,20 @@ defmodule Cordon.Module do
       iex> Cordon.run!("import { cents } from 'money'; cents(12.34)", modules: [money]).value
       1234
 
-  A name may be a path, such as `zod/v4/core.js`, and relative imports resolve among a run's modules.
+  A name may be a path, such as `zod/v4/core.js`, and relative imports resolve among a run's modules. A
+  package's `package.json` gives its entry points:
+
+      iex> modules = [{"pad/package.json", ~s({"main": "lib/main.js"})}, {"pad/lib/main.js", "module.exports = 7"}]
+      iex> Cordon.run!("require('pad')", modules: modules).value
+      7
+
   The struct is cheap to send, or to keep in ETS or `:persistent_term`.
   """
 
   alias Cordon.{Error, Native, Terms}
 
   @derive {Inspect, only: [:name]}
-  defstruct [:id, :name, :definition, :resource]
+  defstruct [:id, :name, :source, :language, :resource]
 
   # The compiler takes about a millisecond for this much.
   @quick_bytes 32_768
@@ -21,7 +27,8 @@ defmodule Cordon.Module do
   @type t :: %__MODULE__{
           id: reference() | nil,
           name: String.t(),
-          definition: {:source, String.t(), Cordon.language()} | {:alias, String.t(), String.t()} | nil,
+          source: String.t() | nil,
+          language: Cordon.language() | nil,
           resource: reference() | nil
         }
 
@@ -48,21 +55,6 @@ defmodule Cordon.Module do
   @spec new!(String.t(), String.t(), language: Cordon.language()) :: t()
   def new!(name, source, options \\ []), do: Error.unwrap!(new(name, source, options))
 
-  @doc """
-  A second name for another of a run's modules, as a package's name is for its entry point. `require` reaches
-  `require_target` where that is given.
-
-      iex> modules = [{"pad/lib/main.js", "module.exports = 7"}, Cordon.Module.entry("pad", "pad/lib/main.js")]
-      iex> Cordon.run!("require('pad')", modules: modules).value
-      7
-  """
-  @spec entry(String.t(), String.t(), String.t() | nil) :: t()
-  def entry(name, target, require_target \\ nil) do
-    required = require_target || target
-    Enum.all?([name, target, required], &Terms.text?/1) or raise ArgumentError, "a name must be UTF-8 text"
-    %__MODULE__{name: name, definition: {:alias, target, required}}
-  end
-
   @doc false
   # Not compiled yet.
   @spec from_source(term(), term(), term()) :: {:ok, t()} | {:error, Error.t()}
@@ -78,7 +70,7 @@ defmodule Cordon.Module do
         invalid(":language must be :typescript or :javascript")
 
       true ->
-        {:ok, %__MODULE__{name: name, definition: {:source, source, language || language_of(name)}}}
+        {:ok, %__MODULE__{name: name, source: source, language: language || language_of(name)}}
     end
   end
 
@@ -99,11 +91,8 @@ defmodule Cordon.Module do
     end
   end
 
-  defp compile(%{name: name, definition: definition}) do
-    case definition do
-      {:alias, imported, required} -> Native.module_alias(name, imported, required)
-      {:source, text, language} when byte_size(text) <= @quick_bytes -> Native.module(name, text, language)
-      {:source, text, language} -> Native.module_dirty(name, text, language)
-    end
-  end
+  defp compile(%{name: name, source: source, language: language}) when byte_size(source) <= @quick_bytes,
+    do: Native.module(name, source, language)
+
+  defp compile(%{name: name, source: source, language: language}), do: Native.module_dirty(name, source, language)
 end

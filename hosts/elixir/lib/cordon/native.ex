@@ -44,9 +44,6 @@ defmodule Cordon.Native do
   @spec module_dirty(String.t(), String.t(), atom()) :: compiled()
   def module_dirty(_name, _source, _language), do: :erlang.nif_error(:not_loaded)
 
-  @spec module_alias(String.t(), String.t(), String.t()) :: compiled()
-  def module_alias(_name, _import, _require), do: :erlang.nif_error(:not_loaded)
-
   @spec dataset(binary()) :: {:ok, resource()} | {:error, Cordon.Error.fields()}
   def dataset(_json), do: :erlang.nif_error(:not_loaded)
 

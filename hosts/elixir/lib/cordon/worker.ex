@@ -128,7 +128,7 @@ defmodule Cordon.Worker do
     do: register({:dataset, name_of(dataset)}, dataset.id, dataset, state)
 
   defp register(module, state),
-    do: register({:module, module.name}, module.id || module.definition, module, state)
+    do: register({:module, module.name}, module.id || {module.source, module.language}, module, state)
 
   defp register(key, identity, shared, state) do
     if state.registered[key] != identity, do: command(state, registration(shared))
@@ -138,11 +138,8 @@ defmodule Cordon.Worker do
   defp registration(%Dataset{} = dataset),
     do: [~s({"type":"dataset","name":"), name_of(dataset), ~s(","value":), dataset.json, "}\n"]
 
-  defp registration(%{name: name, definition: {:source, source, language}}),
+  defp registration(%{name: name, source: source, language: language}),
     do: line(%{type: :module, name: name, source: source, language: language})
-
-  defp registration(%{name: name, definition: {:alias, imported, required}}),
-    do: line(%{type: :alias, name: name, import: imported, require: required})
 
   defp kill(state, id) when is_map_key(state.runs, id) do
     Process.send_after(self(), {:killed_by_now, id}, @kill_patience_ms)

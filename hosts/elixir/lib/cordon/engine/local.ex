@@ -32,8 +32,7 @@ defmodule Cordon.Engine.Local do
     Native.describe(native_form(%{request | modules: modules}))
   end
 
-  defp without_source(%{definition: {:source, _, language}} = module),
-    do: %{module | definition: {:source, "", language}}
+  defp without_source(%Cordon.Module{} = module), do: %{module | source: nil}
 
   defp without_source(module), do: module
 
