@@ -1,4 +1,4 @@
-# `make` builds the command with nothing but a C compiler. Every other target lives in make/.
+# `make` builds the command with nothing but GCC 16 or Clang 22. Every other target lives in make/.
 
 BUILD ?= build
 CFLAGS ?= -O2 -DNDEBUG
@@ -9,7 +9,7 @@ COMPILER := $(if $(findstring clang,$(shell $(CC) --version)),clang,gcc)
 gcc_FLAGS := -fno-ivopts
 gcc_INTERPRETER_FLAGS := -fno-tree-slp-vectorize -fno-gcse -fno-crossjumping -fno-tree-tail-merge
 
-REQUIRED_FLAGS := -std=c11 -D_GNU_SOURCE -Iinclude -Isrc -Wall -Wextra -fPIC -fvisibility=hidden \
+REQUIRED_FLAGS := -std=c23 -D_GNU_SOURCE -Iinclude -Isrc -Wall -Wextra -fPIC -fvisibility=hidden \
 	-fno-strict-aliasing -fno-math-errno -ffp-contract=off $($(COMPILER)_FLAGS)
 LDLIBS := -lm -pthread
 

@@ -12,7 +12,7 @@ defmodule Mix.Tasks.Compile.Cordon do
 
     case System.cmd("make", ["-s", "BUILD=#{build()}", "elixir-native" | jobs], options) do
       {_, 0} -> Enum.each(["cordon", "cordon_nif.so"], &install/1)
-      {_, _} -> Mix.raise("cordon could not be built. It needs a C11 compiler and GNU make.")
+      {_, _} -> Mix.raise("cordon could not be built. It needs GCC 16 or Clang 22, and GNU make.")
     end
 
     {:ok, []}

@@ -81,11 +81,11 @@ typedef enum cordon_language {
 typedef struct cordon_module cordon_module;
 typedef struct cordon_dataset cordon_dataset;
 
-/* A CommonJS or ES module, whichever the source is, or JSON if the name ends in ".json". It is compiled once, by the
- * first run that loads it. The texts are copied. NULL only if the system has no memory. */
+/* A CommonJS or ES module, whichever the source is, or JSON if the name ends in ".json". It is compiled once,
+ * by the first run that loads it. The texts are copied. NULL only if the system has no memory. */
 CORDON_API cordon_module *cordon_module_new(cordon_text name, cordon_text source, cordon_language language);
-/* Compiles the module now, unless that has been done, and gives NULL if it is correct. Loading one that isn't throws
- * this error in the script. */
+/* Compiles the module now, unless that has been done, and gives NULL if it is correct. Loading one that isn't
+ * throws this error in the script. */
 CORDON_API const cordon_error *cordon_module_error(const cordon_module *module);
 /* Drops the caller's reference. Runs hold their own. */
 CORDON_API void cordon_module_free(cordon_module *module);

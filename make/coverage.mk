@@ -1,4 +1,4 @@
-# `make coverage` shows which lines of src/ the engine's tests reach, and fails under 90%. It needs clang and llvm.
+# `make coverage` shows which lines of src/ the engine's tests reach, and fails under 90%. It needs Debian's clang-22, libclang-rt-22-dev and llvm-22.
 #
 #   make coverage UNDER=src/regex                           also lists that folder's or file's missed lines
 #   make coverage UNDER=src/regex COVERED=script-tests      runs only these targets
@@ -18,9 +18,9 @@ coverage:
 	@+LLVM_PROFILE_FILE='$(abspath $(COVERAGE_BUILD))/counts/%p%c.profraw' $(PARALLEL_MAKE) -s -k \
 		BUILD=$(COVERAGE_BUILD) CC='$(COVERAGE_CC)' CFLAGS='$(COVERAGE_FLAGS)' $(COVERAGE_BUILD)/cordon $(COVERED); \
 	tested=$$?; \
-	llvm-profdata merge -sparse -o $(COVERAGE_BUILD)/counts.profdata $(COVERAGE_BUILD)/counts && \
+	llvm-profdata-22 merge -sparse -o $(COVERAGE_BUILD)/counts.profdata $(COVERAGE_BUILD)/counts && \
 	rm -r $(COVERAGE_BUILD)/counts && $(MAKE) -s coverage-report && exit $$tested
 
 coverage-report:
-	@llvm-cov export -format=lcov -skip-functions -instr-profile=$(COVERAGE_BUILD)/counts.profdata \
+	@llvm-cov-22 export -format=lcov -skip-functions -instr-profile=$(COVERAGE_BUILD)/counts.profdata \
 		$(COVERAGE_BUILD)/cordon | node tests/runner/coverage.mjs $(UNDER)

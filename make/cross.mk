@@ -1,10 +1,11 @@
 # The engine's tests on other platforms. With TEST262=CHECKOUT they run that suite too.
 #
-#   make test-aarch64   needs Debian's gcc-aarch64-linux-gnu, libc6-dev-arm64-cross and qemu-user
+#   make test-aarch64   needs Debian's clang-22, gcc-aarch64-linux-gnu, libc6-dev-arm64-cross and qemu-user
 #   make test-musl      needs Debian's musl-tools
 
-AARCH64_CC ?= aarch64-linux-gnu-gcc
-MUSL_CC ?= musl-gcc
+# Debian's cross GCC is too old for C23, so it only lends its linker and libraries.
+AARCH64_CC ?= $(CLANG) --target=aarch64-linux-gnu
+MUSL_CC ?= env REALGCC=gcc musl-gcc
 CMOCKA := $(BUILD)/cmocka
 KERNEL_HEADERS := $(BUILD)/kernel-headers
 CROSS_TESTS = LDFLAGS=-static CMOCKA_SOURCE=$(CMOCKA) engine-tests
@@ -32,4 +33,4 @@ $(CMOCKA):
 # musl-gcc sees no header of the system's, and the worker needs the kernel's.
 $(KERNEL_HEADERS):
 	@mkdir -p $@
-	@ln -s /usr/include/linux /usr/include/asm-generic "/usr/include/$$($(CC) -print-multiarch)/asm" $@
+	@ln -s /usr/include/linux /usr/include/asm-generic "/usr/include/$$(uname -m)-linux-gnu/asm" $@

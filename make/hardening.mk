@@ -9,7 +9,7 @@
 #   make test-portable     * the same with `switch` dispatch and ucontext fibers
 #   make test-threads      many runs on many threads, under ThreadSanitizer
 
-CLANG ?= clang
+CLANG ?= clang-22
 # See tests/stress/stress.h. Test262 starts a hundred thousand runs, so it collects less often.
 SCRIPT_STRESS ?= collect=1,patience=2000
 CASE_STRESS ?= collect=1,patience=200

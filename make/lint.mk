@@ -1,7 +1,7 @@
 # `make lint` checks the source, and `make format` lays out the C.
 
-CLANG_FORMAT ?= clang-format
-CLANG_TIDY ?= clang-tidy
+CLANG_FORMAT ?= clang-format-22
+CLANG_TIDY ?= clang-tidy-22
 LINT_BIN := tools/lint/node_modules/.bin
 
 C_FILES = $(shell find $(wildcard include src tests bench examples hosts) -name '*.[ch]' -not -path '*/node_modules/*')

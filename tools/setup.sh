@@ -1,12 +1,15 @@
 #!/bin/sh
-# Installs the Debian packages that `make test` needs and this machine lacks.
+# Installs the Debian packages that `make test` needs, beside a C compiler and Node.js 26, and this machine lacks.
 set -eu
 
 missing=
-for pair in clang-format:clang-format clang-tidy:clang-tidy node:nodejs npm:npm pkg-config:pkg-config script:bsdutils; do
+for pair in clang-format-22:clang-format-22 clang-tidy-22:clang-tidy-22 pkg-config:pkg-config script:bsdutils \
+    mix:elixir dialyzer:erlang-dialyzer; do
     command -v "${pair%:*}" >/dev/null || missing="$missing ${pair#*:}"
 done
 echo '#include <cmocka.h>' | ${CC:-cc} -E - >/dev/null 2>&1 || missing="$missing libcmocka-dev"
+ERL_CRASH_DUMP_BYTES=0 erl -noshell -eval 'true = filelib:is_file([code:root_dir(), "/usr/include/erl_nif.h"]), halt().' >/dev/null 2>&1 ||
+    missing="$missing erlang-dev"
 [ -z "$missing" ] && exit
 
 if ! command -v apt-get >/dev/null; then

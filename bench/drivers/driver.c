@@ -41,7 +41,7 @@ static double now_ns(void)
 
 static cordon_text load(const char *path)
 {
-    Bytes contents = { 0 }, problem = { 0 };
+    Bytes contents = {}, problem = {};
     if (path && !read_text_file(path, &contents, &problem))
         fatal(EXIT_USAGE, "%s", bytes_string(&problem));
     return (cordon_text){ path ? bytes_string(&contents) : NULL, contents.length };
@@ -75,7 +75,7 @@ static double median_time(const Workload *workload, uint64_t time_ms, Bytes *res
 {
     double last = time_each(workload, 1, result);
     double end = now_ns() + (double)time_ms * 1e6;
-    Bytes samples = { 0 };
+    Bytes samples = {};
     do {
         last = time_each(workload, (uint64_t)(BATCH_NS / last) + 1, result);
         bytes_add(&samples, &last, sizeof last);
@@ -95,7 +95,7 @@ int main(int argc, char **argv)
     Workload workload = { load(argv[first]), load(settings.input.data), load(settings.library.data),
                           settings.echo };
     engine_prepare(&workload);
-    Bytes result = { 0 };
+    Bytes result = {};
     double ns = settings.runs ? time_each(&workload, settings.runs, &result)
                               : median_time(&workload, settings.time_ms, &result);
     printf("{\"ns\":%.0f,\"peakKiB\":%ld}\n%s\n", ns, peak_resident_kib(), bytes_string(&result));

@@ -80,7 +80,7 @@ void engine_prepare(const Workload *workload)
 {
     if (!workload->library.data)
         return;
-    Bytes source = { 0 };
+    Bytes source = {};
     bytes_add_format(&source,
                      "var require = () => { const module = { exports: {} };"
                      "(function (module, exports) {%s\n}).call(module.exports, module, module.exports);"

@@ -2,13 +2,13 @@
 #pragma once
 
 #include <assert.h>
-#include <stdbool.h>
+#include <stdckdint.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
 
-_Static_assert(sizeof(void *) == 8, "cordon needs a 64-bit target");
-_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "cordon needs a little-endian target");
+static_assert(sizeof(void *) == 8, "cordon needs a 64-bit target");
+static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "cordon needs a little-endian target");
 
 #define likely(condition) __builtin_expect(!!(condition), 1)
 #define unlikely(condition) __builtin_expect(!!(condition), 0)
@@ -19,7 +19,6 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "cordon needs a little
 #define NOINLINE __attribute__((noinline))
 #define ALWAYS_INLINE __attribute__((always_inline)) inline
 #define UNUSED __attribute__((unused))
-#define FALLTHROUGH __attribute__((fallthrough))
 #define PRINTF_LIKE(format_index, first) __attribute__((format(printf, format_index, first)))
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
@@ -27,12 +26,8 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "cordon needs a little
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 
-#if defined(__SANITIZE_ADDRESS__)
-#define ADDRESS_SANITIZER 1
-#elif defined(__has_feature)
 #if __has_feature(address_sanitizer)
 #define ADDRESS_SANITIZER 1
-#endif
 #endif
 
 /* `alignment` is a power of two. */
@@ -48,6 +43,12 @@ typedef struct Text {
 } Text;
 
 #define TEXT(literal) ((Text){ "" literal, sizeof(literal) - 1 })
+
+static inline bool texts_equal(Text left, Text right)
+{
+    return left.length == right.length &&
+           (left.length == 0 || memcmp(left.data, right.data, left.length) == 0);
+}
 
 /* Borrowed UTF-16 code units: two bytes each if `wide`, else one (Latin-1). Wide units may all be small. */
 typedef struct Units {

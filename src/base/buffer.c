@@ -2,7 +2,10 @@
 
 #include <stdio.h>
 
-enum { SMALLEST_CAPACITY = 64, DOUBLING_LIMIT = 1 << 20 };
+enum {
+    SMALLEST_CAPACITY = 64,
+    DOUBLING_LIMIT = 1 << 20
+};
 
 void buffer_grow(Buffer *buffer, size_t extra)
 {

@@ -49,7 +49,7 @@ typedef struct Decimal {
 } Decimal;
 
 /* A Decimal with room for any expansion, until the end of the enclosing block. */
-#define ROOMY_DECIMAL(name) \
+#define ROOMY_DECIMAL(name)               \
     char name##_digits[DECIMAL_CAPACITY]; \
     Decimal name = { .digits = name##_digits }
 

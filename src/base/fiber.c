@@ -10,12 +10,8 @@
 
 #include "base/pages.h"
 
-#if defined(__SANITIZE_THREAD__)
-#define THREAD_SANITIZER 1
-#elif defined(__has_feature)
 #if __has_feature(thread_sanitizer)
 #define THREAD_SANITIZER 1
-#endif
 #endif
 
 #ifdef ADDRESS_SANITIZER
@@ -46,7 +42,7 @@ enum {
 };
 
 struct Fiber {
-    _Alignas(64) Context own;
+    alignas(64) Context own;
     Context host;
     void (*entry)(void *argument);
     void *argument;

@@ -8,7 +8,10 @@
 
 #include "base/base.h"
 
-enum { FIBER_STACK_SIZE = 32 << 20, FIBER_SIDE_SIZE = 32 << 20 };
+enum {
+    FIBER_STACK_SIZE = 32 << 20,
+    FIBER_SIDE_SIZE = 32 << 20
+};
 
 typedef struct Fiber Fiber;
 

@@ -17,11 +17,11 @@ Limb limbs_add(Limb *out, const Limb *left, size_t left_count, const Limb *right
     size_t i = 0;
     for (; i < right_count; i++) {
         Limb sum;
-        Limb first_carry = __builtin_add_overflow(left[i], right[i], &sum);
-        carry = first_carry + __builtin_add_overflow(sum, carry, &out[i]);
+        Limb first_carry = ckd_add(&sum, left[i], right[i]);
+        carry = first_carry + ckd_add(&out[i], sum, carry);
     }
     for (; i < left_count && (carry || out != left); i++)
-        carry = __builtin_add_overflow(left[i], carry, &out[i]);
+        carry = ckd_add(&out[i], left[i], carry);
     return carry;
 }
 
@@ -31,11 +31,11 @@ Limb limbs_subtract(Limb *out, const Limb *left, size_t left_count, const Limb *
     size_t i = 0;
     for (; i < right_count; i++) {
         Limb difference;
-        Limb first_borrow = __builtin_sub_overflow(left[i], right[i], &difference);
-        borrow = first_borrow + __builtin_sub_overflow(difference, borrow, &out[i]);
+        Limb first_borrow = ckd_sub(&difference, left[i], right[i]);
+        borrow = first_borrow + ckd_sub(&out[i], difference, borrow);
     }
     for (; i < left_count && (borrow || out != left); i++)
-        borrow = __builtin_sub_overflow(left[i], borrow, &out[i]);
+        borrow = ckd_sub(&out[i], left[i], borrow);
     return borrow;
 }
 

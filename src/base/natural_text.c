@@ -31,7 +31,7 @@ static size_t digits_per_group(unsigned radix, Limb *base)
 {
     size_t digits = radix == 10 ? 19 : radix == 16 ? 15 : 1;
     *base = radix == 10 ? small_powers_of_ten[19] : radix == 16 ? (Limb)1 << 60 : radix;
-    for (Limb next; !__builtin_mul_overflow(*base, (Limb)radix, &next); digits++)
+    for (Limb next; !ckd_mul(&next, *base, (Limb)radix); digits++)
         *base = next;
     return digits;
 }

@@ -132,7 +132,7 @@ static void round_to_precision(double number, int precision, Decimal *decimal)
     /* The shortest digits round as all of them would, unless they end just on a tie, or too many are wanted.
      */
     ShortDecimal shortest =
-        isnormal(number) && precision <= DBL_DIG ? decimal_shortest(number) : (ShortDecimal){ 0 };
+        isnormal(number) && precision <= DBL_DIG ? decimal_shortest(number) : (ShortDecimal){};
     int count = digit_count(shortest.significand);
     if (shortest.significand == 0 || (count == precision + 1 && shortest.significand % 10 == 5)) {
         decimal_expand(binary_of(number), decimal);
@@ -151,7 +151,7 @@ size_t number_to_exponential(double number, int fraction_digits, char *out)
     char *end = put_sign(out, number < 0);
     if (fraction_digits < 0)
         return (
-            size_t)(put_short_exponential(end, number == 0 ? (ShortDecimal){ 0 } : decimal_shortest(number)) -
+            size_t)(put_short_exponential(end, number == 0 ? (ShortDecimal){} : decimal_shortest(number)) -
                     out);
     ROOMY_DECIMAL(decimal);
     round_to_precision(number, fraction_digits + 1, &decimal);

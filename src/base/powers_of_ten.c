@@ -227,4 +227,4 @@ const PowerOfTen powers_of_ten[] = {
 {0xa1e53af46f801c53,0x60495ae3c1097fd0},{0xca5e89b18b602368,0x385bb19cb14bdfc4},{0xfcf62c1dee382c42,0x46729e03dd9ed7b5},
 {0x9e19db92b4e31ba9,0x6c07a2c26a8346d1},
 };
-_Static_assert(FIRST_POWER_OF_TEN == -342 && LAST_POWER_OF_TEN == 324, "the table is out of date");
+static_assert(FIRST_POWER_OF_TEN == -342 && LAST_POWER_OF_TEN == 324, "the table is out of date");

@@ -6,7 +6,7 @@
 
 static int64_t read_nanoseconds(clockid_t clock)
 {
-    struct timespec now = { 0 };
+    struct timespec now = {};
     clock_gettime(clock, &now);
     return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
 }

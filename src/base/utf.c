@@ -9,7 +9,7 @@ enum {
 
 static ALWAYS_INLINE int32_t decode(const char **cursor, const char *end, LoneSurrogates surrogates)
 {
-    uint8_t lead = (uint8_t) * (*cursor)++;
+    uint8_t lead = (uint8_t)*(*cursor)++;
     if (lead < 0x80)
         return lead;
     if (lead < 0xC2 || lead > 0xF4)
@@ -23,7 +23,7 @@ static ALWAYS_INLINE int32_t decode(const char **cursor, const char *end, LoneSu
     for (; following > 0; following--) {
         if (*cursor == end)
             return -1;
-        uint8_t byte = (uint8_t) * *cursor;
+        uint8_t byte = (uint8_t)**cursor;
         if (byte < lowest || byte > highest)
             return -1;
         code_point = code_point << 6 | (byte & 0x3F);
@@ -104,7 +104,8 @@ Utf8Measure utf8_measure(Meter *meter, Text text, LoneSurrogates surrogates)
     return measure;
 }
 
-static ALWAYS_INLINE void decode_text(Meter *meter, Text text, LoneSurrogates surrogates, char *out, bool wide)
+static ALWAYS_INLINE void decode_text(Meter *meter, Text text, LoneSurrogates surrogates, char *out,
+                                      bool wide)
 {
     const char *end = text.data + text.length;
     for (const char *cursor = text.data; cursor < end;) {
@@ -122,7 +123,8 @@ static ALWAYS_INLINE void decode_text(Meter *meter, Text text, LoneSurrogates su
                 cursor += run;
                 out += run << wide;
             }
-            uint32_t code_point = (uint8_t)*cursor < 0x80 ? (uint8_t)*cursor++ : utf8_next(&cursor, end, surrogates);
+            uint32_t code_point =
+                (uint8_t)*cursor < 0x80 ? (uint8_t)*cursor++ : utf8_next(&cursor, end, surrogates);
             if (wide)
                 out = (char *)utf16_put((uint16_t *)out, code_point);
             else

@@ -7,7 +7,11 @@
 
 #include "base/buffer.h"
 
-enum { REPLACEMENT_CHARACTER = 0xFFFD, MAX_CODE_POINT = 0x10FFFF, UTF8_MAX_BYTES = 4 };
+enum {
+    REPLACEMENT_CHARACTER = 0xFFFD,
+    MAX_CODE_POINT = 0x10FFFF,
+    UTF8_MAX_BYTES = 4
+};
 
 typedef enum LoneSurrogates {
     SURROGATES_REPLACED, /* UTF-8: they become U+FFFD */

@@ -50,7 +50,7 @@ static Value wrapper_next(Vm *vm, Args args)
 
 static Value wrapper_return(Vm *vm, Args args)
 {
-    Value method = get_method(vm, sync_iterator(args).object, ATOM(return ));
+    Value method = get_method(vm, sync_iterator(args).object, ATOM(return));
     if (method == UNDEFINED)
         return promise_conclude(vm, promise_new(vm), iterator_result_new(vm, arg(args, 0), true));
     return continue_with(vm, forward(vm, method, args), FALSE_VALUE);

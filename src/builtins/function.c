@@ -8,7 +8,7 @@
 
 Value apply_function(Vm *vm, Value function, Value receiver, Value array_like)
 {
-    ValueList arguments = { 0 };
+    ValueList arguments = {};
     if (!list_from_array_like(vm, array_like, &arguments))
         return THROWN;
     return call_function(vm, function, receiver, arguments.values, arguments.count);

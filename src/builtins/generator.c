@@ -93,7 +93,7 @@ static bool finish_disposal(Vm *vm, PromiseState state, Value value, Value promi
 static Value async_iterator_dispose(Vm *vm, Args args)
 {
     Promise *promise = promise_new(vm);
-    Value method = get_method(vm, this_arg(args), ATOM(return ));
+    Value method = get_method(vm, this_arg(args), ATOM(return));
     if (is_thrown(method) || method == UNDEFINED)
         return promise_conclude(vm, promise, method);
     Value outcome = call0(vm, method, this_arg(args));

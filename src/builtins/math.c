@@ -260,7 +260,7 @@ static Value math_sum_precise(Vm *vm, Args args)
     Iterator iterator;
     if (!iterator_open(vm, &iterator, arg(args, 0)))
         return THROWN;
-    ExactSum sum = { 0 };
+    ExactSum sum = {};
     for (Value value; (value = iterator_step(vm, &iterator)) != EMPTY;) {
         if (is_thrown(value))
             return THROWN;

@@ -24,7 +24,7 @@ static Value reflect_construct(Vm *vm, Args args)
     Value maker = args.count > 2 ? args.values[2] : constructor;
     if (!is_constructor(constructor) || !is_constructor(maker))
         return throw_not_constructor(vm, is_constructor(constructor) ? maker : constructor, NO_SUBJECT);
-    ValueList arguments = { 0 };
+    ValueList arguments = {};
     if (!list_from_array_like(vm, arg(args, 1), &arguments))
         return THROWN;
     return construct(vm, constructor, maker, arguments.values, arguments.count);
@@ -79,7 +79,7 @@ static Value reflect_is_extensible(Vm *vm, Args args)
 static Value reflect_own_keys(Vm *vm, Args args)
 {
     Object *object = require_object(vm, arg(args, 0), "Reflect.ownKeys");
-    ValueList keys = { 0 };
+    ValueList keys = {};
     return object && object_own_keys(vm, object, &keys) ? array_from_keys(vm, &keys) : THROWN;
 }
 

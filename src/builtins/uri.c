@@ -16,7 +16,7 @@ typedef struct AsciiSet {
 } AsciiSet;
 
 #define LOW(character) (UINT64_C(1) << (character))
-#define HIGH(character) (UINT64_C(1) << ((character)-64))
+#define HIGH(character) (UINT64_C(1) << ((character) - 64))
 #define DIGITS (LOW('9' + 1) - LOW('0'))
 #define WORD_HIGH ((HIGH('Z' + 1) - HIGH('A')) | (HIGH('z' + 1) - HIGH('a')) | HIGH('_'))
 #define MARKS_LOW (DIGITS | LOW('-') | LOW('.') | LOW('!') | LOW('*') | LOW('\'') | LOW('(') | LOW(')'))
@@ -47,7 +47,7 @@ static inline uint8_t *put_escape(uint8_t *out, uint16_t value)
     if (value > 0xFF)
         *out++ = 'u';
     for (int shift = value > 0xFF ? 12 : 4; shift >= 0; shift -= 4)
-        *out++ = (uint8_t) "0123456789ABCDEF"[value >> shift & 0xF];
+        *out++ = (uint8_t)"0123456789ABCDEF"[value >> shift & 0xF];
     return out;
 }
 

@@ -39,7 +39,7 @@ void bytes_grow(Bytes *bytes, size_t extra)
 void bytes_free(Bytes *bytes)
 {
     free(bytes->data);
-    *bytes = (Bytes){ 0 };
+    *bytes = (Bytes){};
 }
 
 void bytes_add_number(Bytes *bytes, uint64_t number)

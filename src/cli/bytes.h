@@ -17,7 +17,7 @@ enum {
 void *must_have(void *allocation) __attribute__((returns_nonnull));
 
 /* Prints "cordon: " and the message on standard error, and exits. */
-_Noreturn void fatal(int status, const char *format, ...) PRINTF_LIKE(2, 3);
+[[noreturn]] void fatal(int status, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* A growing buffer. All zeros is an empty one. */
 typedef struct Bytes {

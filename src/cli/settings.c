@@ -52,7 +52,7 @@ bool has_javascript_extension(cordon_text name)
 
 /* ---- Flags ---- */
 
-static _Noreturn void print_help(const Flag *flags, size_t count, const char *usage)
+[[noreturn]] static void print_help(const Flag *flags, size_t count, const char *usage)
 {
     printf("%s\nOptions:\n", usage);
     for (const Flag *flag = flags; flag < flags + count; flag++) {
@@ -76,7 +76,7 @@ static int flag_code(const Flag *flags, size_t index)
 int parse_flags(int argc, char **argv, const Flag *flags, size_t count, const char *usage, void *settings)
 {
     struct option *options = must_have(calloc(count + 2, sizeof *options));
-    Bytes letters = { 0 };
+    Bytes letters = {};
     bytes_add_string(&letters, ":h");
     for (size_t i = 0; i < count; i++) {
         options[i] =

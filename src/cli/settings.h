@@ -38,4 +38,4 @@ void flag_count(const Flag *flag, const char *value, void *uint64);
 void flag_size(const Flag *flag, const char *value, void *uint64_bytes);
 void flag_duration(const Flag *flag, const char *value, void *uint64_ms);
 
-_Noreturn void reject_flag(const Flag *flag, const char *value, const char *wanted);
+[[noreturn]] void reject_flag(const Flag *flag, const char *value, const char *wanted);

@@ -71,8 +71,8 @@ static bool compile_callee(Compiler *c, Node *callee, Register base)
 /* Runs the first argument as eval code, if the function is the real `eval`. */
 static void compile_direct_eval(Compiler *c, const Node *node, Register base, Register dest, Label *end)
 {
-    Label ordinary = { 0 };
-    Label not_text = { 0 };
+    Label ordinary = {};
+    Label not_text = {};
     Register top = c->frame.top;
     Register source = new_registers(c, 2);
     BRANCH(c, &ordinary, OP_JUMP_IF_NOT_EVAL, base);
@@ -105,7 +105,7 @@ static Register lasting_callee(const Compiler *c, const Node *node)
 
 void compile_call(Compiler *c, Node *node, Register dest)
 {
-    Label end = { 0 };
+    Label end = {};
     Register base = top_scratch(c, dest);
     Register callee = lasting_callee(c, node);
     if (callee != NO_REGISTER) {
@@ -168,7 +168,7 @@ void compile_super_call(Compiler *c, Node *node, Register dest)
     finish_construction(c, node, OP_NEW_SUPER, base, base);
     c->frame.top = base + 2;
 
-    Label first_call = { 0 };
+    Label first_call = {};
     BRANCH(c, &first_call, OP_JUMP_IF_EMPTY, read_variable(c, this_variable, base + 1), true);
     emit_throw(c, ERROR_REFERENCE, ascii_constant(c, "Super constructor may only be called once"));
     bind_label(c, &first_call);

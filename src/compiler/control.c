@@ -111,7 +111,7 @@ static void go_on(Compiler *c, const Control *region, const Exit *exit)
 
 void end_iteration(Compiler *c, Control *control, Register iterator)
 {
-    Label after = { 0 };
+    Label after = {};
     uint32_t end = here(c);
     c->frame.control = control->outer;
     emit_jump(c, &after);
@@ -146,11 +146,11 @@ void begin_finalizer(Compiler *c, Control *control)
 
 void end_finalizer(Compiler *c, Control *control)
 {
-    Label normal = { 0 };
+    Label normal = {};
     BRANCH(c, &normal, OP_JUMP_IF_STRICT_EQUAL_INT, control->selector, SELECTOR_NORMAL, true);
     uint32_t selector = SELECTOR_FIRST_EXIT;
     for (const Exit *exit = control->exits; exit; exit = exit->next) {
-        Label other = { 0 };
+        Label other = {};
         BRANCH(c, &other, OP_JUMP_IF_STRICT_EQUAL_INT, control->selector, selector++, false);
         go_on(c, control, exit);
         bind_label(c, &other);
@@ -176,7 +176,7 @@ typedef struct AwaitDebt {
 
 static void settle_debt(Compiler *c, AwaitDebt debt)
 {
-    Label settled = { 0 };
+    Label settled = {};
     BRANCH(c, &settled, OP_JUMP_IF_FALSE, debt.is_owed);
     BRANCH(c, &settled, OP_JUMP_IF_TRUE, debt.is_paid);
     EMIT(c, OP_LOAD_UNDEFINED, debt.is_owed);
@@ -187,8 +187,8 @@ static void settle_debt(Compiler *c, AwaitDebt debt)
 /* `resource` is the first of the three registers that POP_RESOURCE has filled. */
 static void dispose_awaiting(Compiler *c, Register resource, AwaitDebt debt, Label *next)
 {
-    Label is_async = { 0 };
-    Label has_method = { 0 };
+    Label is_async = {};
+    Label has_method = {};
     BRANCH(c, &is_async, OP_JUMP_IF_TRUE, resource + 2);
     settle_debt(c, debt);
     EMIT(c, OP_CALL_METHOD, resource, resource, 0);
@@ -205,8 +205,8 @@ static void dispose_awaiting(Compiler *c, Register resource, AwaitDebt debt, Lab
 
 static void dispose_resources(Compiler *c, Register error, bool may_await)
 {
-    Label next = { 0 };
-    Label done = { 0 };
+    Label next = {};
+    Label done = {};
     Register flags = new_registers(c, 2);
     AwaitDebt debt = { flags, flags + 1 };
     Register resource = new_registers(c, 3);
@@ -233,8 +233,8 @@ void end_disposal(Compiler *c, Disposal *disposal, const Scope *scope)
     if (!scope || !scope->disposal)
         return;
     Control *control = &disposal->control;
-    Label not_thrown = { 0 };
-    Label no_error = { 0 };
+    Label not_thrown = {};
+    Label no_error = {};
     begin_finalizer(c, control);
     Register error = new_register(c);
     EMIT(c, OP_LOAD_EMPTY, error);

@@ -9,8 +9,8 @@ void emit_await(Compiler *c, Register dest, Register value)
 void compile_yield(Compiler *c, const Node *node, Register dest)
 {
     bool is_async = c->frame.function->is_async;
-    Label returned = { 0 };
-    Label resumed = { 0 };
+    Label returned = {};
+    Label resumed = {};
     Register received = scratch(c, dest);
     Register value = received;
     if (node->operand)
@@ -59,7 +59,7 @@ static void call_if_present(Compiler *c, Register result, Register iterator, con
 
 void emit_close_iterator(Compiler *c, Register iterator, bool is_async)
 {
-    Label end = { 0 };
+    Label end = {};
     Register result = new_register(c);
     call_if_present(c, result, iterator, "return", NO_REGISTER, &end);
     check_result(c, result, is_async);
@@ -76,7 +76,7 @@ typedef struct Delegation {
 
 static void delegate_throw(Compiler *c, Delegation *delegation)
 {
-    Label absent = { 0 };
+    Label absent = {};
     call_if_present(c, delegation->result, delegation->iterator, "throw", delegation->received, &absent);
     emit_jump(c, &delegation->check);
     bind_label(c, &absent);
@@ -86,7 +86,7 @@ static void delegate_throw(Compiler *c, Delegation *delegation)
 
 static void delegate_return(Compiler *c, Delegation *delegation)
 {
-    Label absent = { 0 };
+    Label absent = {};
     Register result = delegation->result;
     call_if_present(c, result, delegation->iterator, "return", delegation->received, &absent);
     branch_if_done(c, result, delegation->is_async, false, &delegation->yield);
@@ -107,9 +107,9 @@ void compile_yield_star(Compiler *c, const Node *node, Register dest)
     Delegation delegation = {
         .iterator = iterator, .received = received, .result = result, .is_async = is_async
     };
-    Label next = { 0 };
-    Label returned = { 0 };
-    Label done = { 0 };
+    Label next = {};
+    Label returned = {};
+    Label done = {};
     Register subject = compile_using(c, node->operand, result);
     locate(c, node->position, node->operand);
     EMIT(c, OP_GET_ITERATOR, iterator, subject, is_async);

@@ -118,7 +118,7 @@ void emit_throw(Compiler *c, ErrorType type, uint32_t message)
 static Span span_of_name(const Node *node)
 {
     bool is_written = (node->kind == NODE_IDENTIFIER || node->kind == NODE_HIDDEN) && node->operation;
-    return is_written ? (Span){ node->position, node->position + node->operation } : (Span){ 0 };
+    return is_written ? (Span){ node->position, node->position + node->operation } : (Span){};
 }
 
 static inline Span span_of(const Node *node)
@@ -152,7 +152,7 @@ void locate(Compiler *c, uint32_t position, const Node *subject)
         LONGEST_ENTRY = 4 * 5
     };
     Frame *frame = &c->frame;
-    Span span = subject ? span_of(subject) : (Span){ 0 };
+    Span span = subject ? span_of(subject) : (Span){};
     uint8_t *start = (uint8_t *)buffer_reserve(&c->positions, LONGEST_ENTRY);
     uint8_t *out = write_number(start, (here(c) - frame->located_word) << 1 | (span.end != 0));
     out = write_difference(out, position - frame->located_position);

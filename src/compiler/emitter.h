@@ -21,7 +21,7 @@
 typedef uint32_t Register;
 #define NO_REGISTER UINT32_MAX
 
-/* Start one as `Label label = { 0 };`. */
+/* Start one as `Label label = {};`. */
 typedef struct Label {
     uint32_t target;    /* one past its offset, once it is bound */
     uint32_t last_jump; /* one past the offset of the latest jump that waits for it */

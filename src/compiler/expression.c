@@ -3,8 +3,8 @@
 
 static void compile_conditional(Compiler *c, const Node *node, Register dest)
 {
-    Label otherwise = { 0 };
-    Label end = { 0 };
+    Label otherwise = {};
+    Label end = {};
     compile_branch(c, node->test, false, &otherwise);
     compile_into(c, node->then, dest);
     emit_jump(c, &end);
@@ -29,7 +29,7 @@ void begin_chain(Compiler *c, Chain *chain)
 
 void end_chain(Compiler *c, Chain *chain, Opcode load, Register dest)
 {
-    Label end = { 0 };
+    Label end = {};
     c->frame.chain_end = chain->outer;
     emit_jump(c, &end);
     bind_label(c, &chain->short_circuit);
@@ -201,8 +201,8 @@ void compile_into(Compiler *c, Node *node, Register dest)
 
 static void compile_for_effect(Compiler *c, Node *node)
 {
-    Label end = { 0 };
-    Label otherwise = { 0 };
+    Label end = {};
+    Label otherwise = {};
     if (node->kind == NODE_ASSIGN) {
         compile_assignment(c, node, NO_REGISTER);
     } else if (node->kind == NODE_UPDATE) {

@@ -23,8 +23,8 @@ void compile_for(Compiler *c, const Node *node)
 {
     Control exit;
     Disposal disposal;
-    Label body = { 0 };
-    Label test = { 0 };
+    Label body = {};
+    Label test = {};
     open_scope(c, node->scope);
     begin_disposal(c, &disposal, node->scope);
     if (node->head)
@@ -54,7 +54,7 @@ void compile_for(Compiler *c, const Node *node)
 void compile_do_while(Compiler *c, const Node *node)
 {
     Control exit;
-    Label body = { 0 };
+    Label body = {};
     clear_completion(c);
     begin_target(c, &exit, CONTROL_BREAK, node);
     bind_entry(c, &body);
@@ -101,8 +101,8 @@ static void compile_turn(Compiler *c, const Node *loop, Register value)
 static void compile_iteration(Compiler *c, const Node *loop, Register iterator)
 {
     Control control;
-    Label body = { 0 };
-    Label next = { 0 };
+    Label body = {};
+    Label next = {};
     Register value = value_register(c, loop);
     if (loop->kind == NODE_FOR_OF)
         begin_protection(c, &control);
@@ -119,8 +119,8 @@ static void compile_iteration(Compiler *c, const Node *loop, Register iterator)
 static void compile_async_iteration(Compiler *c, const Node *loop, Register iterator, Label *done)
 {
     Control control;
-    Label next = { 0 };
-    Label closed = { 0 };
+    Label next = {};
+    Label closed = {};
     Register value = new_register(c);
     bind_entry(c, &next);
     locate(c, loop->position, NULL);

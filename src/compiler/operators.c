@@ -13,7 +13,7 @@ typedef struct Operation {
     uint8_t mirror; /* the operator that gives the same for swapped operands, or 0 */
 } Operation;
 
-_Static_assert(OPCODE_COUNT <= 256, "opcodes are kept in bytes here");
+static_assert(OPCODE_COUNT <= 256, "opcodes are kept in bytes here");
 
 static const Operation operations[TOKEN_KIND_COUNT] = {
     [TOKEN_PLUS] = { OP_ADD, OP_ADD_INT, 0, 0, 0 },
@@ -214,13 +214,13 @@ static Register compile_or_skip(Compiler *c, const Node *chain, Register spare, 
 
 void compile_logical(Compiler *c, Node *node, Register dest)
 {
-    Label end = { 0 };
+    Label end = {};
     Node *link = first_operand(node);
     /* `x = x || y` needs no copy of x. */
     bool is_in_place = link->next == node && register_of(c, link) == dest;
     Register result = is_in_place ? dest : scratch(c, dest);
     for (Node *operand = link; link != node; link = link->next, operand = link->right) {
-        Label next = { 0 };
+        Label next = {};
         if (operand->kind == NODE_OPTIONAL_CHAIN && node->operation != TOKEN_AND)
             compile_or_skip(c, operand, result, &next);
         else
@@ -250,7 +250,7 @@ bool starts_with_tests(Compiler *c, const Node *node)
 
 static void branch_on_logical(Compiler *c, Node *node, bool sense, Label *label)
 {
-    Label skip = { 0 };
+    Label skip = {};
     bool settles = node->operation == TOKEN_OR;
     Node *link = first_operand(node);
     for (Node *operand = link; link != node; operand = link->right) {
@@ -329,7 +329,7 @@ void compile_branch(Compiler *c, Node *node, bool sense, Label *label)
     } else if (node->kind == NODE_BINARY && operations[node->operation].jump) {
         branch_on_comparison(c, node, sense, label);
     } else if (node->kind == NODE_OPTIONAL_CHAIN) {
-        Label skip = { 0 };
+        Label skip = {};
         Register value = compile_or_skip(c, node, NO_REGISTER, sense ? &skip : label);
         BRANCH(c, label, sense ? OP_JUMP_IF_TRUE : OP_JUMP_IF_FALSE, value);
         bind_label(c, &skip);

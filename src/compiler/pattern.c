@@ -12,7 +12,7 @@ typedef struct Slot {
 
 void compile_default(Compiler *c, Node *value, Register dest)
 {
-    Label present = { 0 };
+    Label present = {};
     BRANCH(c, &present, OP_JUMP_IF_NOT_UNDEFINED, dest);
     compile_into(c, value, dest);
     bind_label(c, &present);

@@ -228,7 +228,7 @@ static bool is_logical(TokenKind operation)
 
 static void assign_register(Compiler *c, const Node *node, Register variable)
 {
-    Label end = { 0 };
+    Label end = {};
     if (is_logical(node->operation))
         emit_short_circuit(c, node->operation, variable, &end);
     if (node->operation == TOKEN_ASSIGN || is_logical(node->operation))
@@ -241,7 +241,7 @@ static void assign_register(Compiler *c, const Node *node, Register variable)
 
 static Register assign_compound(Compiler *c, const Node *node, Register dest)
 {
-    Label end = { 0 };
+    Label end = {};
     Register result = scratch(c, dest);
     Reference reference = load_for_update(c, node->target, node->value->flags, result);
     if (is_logical(node->operation)) {
@@ -258,7 +258,7 @@ static Register assign_compound(Compiler *c, const Node *node, Register dest)
 /* In strict code a global must exist before the value is evaluated, which could create it. */
 static Register assign_strict_global(Compiler *c, const Node *node, Register dest)
 {
-    Label exists = { 0 };
+    Label exists = {};
     Register found = new_register(c);
     EMIT(c, OP_HAS_GLOBAL, found, string_constant(c, node->target->name));
     Register value = compile_using(c, node->value, spare_of(c, dest));
@@ -324,7 +324,7 @@ void compile_update(Compiler *c, Node *node, Register dest)
     bool needs_old = dest != NO_REGISTER && !(node->flags & IS_PREFIX);
     Register old = needs_old ? scratch(c, dest) : NO_REGISTER;
     Register value = assignable_register_of(c, node->operand);
-    Reference reference = { 0 };
+    Reference reference = {};
     if (value == NO_REGISTER) {
         value = needs_old ? new_register(c) : scratch(c, dest);
         reference = load_for_update(c, node->operand, 0, value);

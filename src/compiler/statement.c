@@ -32,7 +32,7 @@ static const Node *as_lone_jump(const Node *node)
 
 static void compile_if(Compiler *c, Node *node)
 {
-    Label end = { 0 };
+    Label end = {};
     clear_completion(c);
     for (; node && node->kind == NODE_IF; node = node->otherwise) {
         const Node *jump = as_lone_jump(node->then);
@@ -40,7 +40,7 @@ static void compile_if(Compiler *c, Node *node)
             compile_branch(c, node->test, true, label_of_jump(c, jump));
             continue;
         }
-        Label otherwise = { 0 };
+        Label otherwise = {};
         compile_branch(c, node->test, false, &otherwise);
         compile_statement(c, node->then);
         if (node->otherwise)
@@ -75,14 +75,14 @@ static Table plan_table(Compiler *c, const Node *clauses)
         if (!clause->test)
             continue;
         if (!is_int_literal(clause->test, &value))
-            return (Table){ 0 };
+            return (Table){};
         lowest = MIN(lowest, value);
         highest = MAX(highest, value);
         count++;
     }
     int64_t size = highest - lowest + 1;
     if (count < FEWEST_CASES || size > MIN(count * SLOTS_PER_CASE + SPARE_SLOTS, UINT16_MAX))
-        return (Table){ 0 };
+        return (Table){};
     return (Table){ (int32_t)lowest, (uint32_t)size, here(c) };
 }
 
@@ -142,7 +142,7 @@ static void compile_switch(Compiler *c, const Node *node)
 
 static void compile_try_catch(Compiler *c, const Node *node)
 {
-    Label end = { 0 };
+    Label end = {};
     const Node *handler = node->handler;
     uint32_t start = here(c);
     compile_statement(c, node->block);
@@ -215,13 +215,13 @@ static void compile_return(Compiler *c, Node *operand)
         return;
     Register top = c->frame.top;
     if (operand->kind == NODE_CONDITIONAL) {
-        Label otherwise = { 0 };
+        Label otherwise = {};
         compile_branch(c, operand->test, false, &otherwise);
         compile_return(c, operand->then);
         bind_label(c, &otherwise);
         compile_return(c, operand->otherwise);
     } else if (starts_with_tests(c, operand) && !(function->is_async && function->is_generator)) {
-        Label settled = { 0 };
+        Label settled = {};
         bool outcome = operand->operation == TOKEN_OR;
         compile_branch(c, operand->left, outcome, &settled);
         compile_return(c, operand->right);

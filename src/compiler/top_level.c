@@ -48,7 +48,7 @@ static void check_globals(Compiler *c, const Scope *scope)
 /* Adds a `var` of eval code to its caller's object, unless it is there already. */
 static void declare_in_caller(Compiler *c, const Variable *variable)
 {
-    Label present = { 0 };
+    Label present = {};
     Register spare = new_registers(c, 2);
     Register object = read_variable(c, variable->alias, spare);
     BRANCH(c, &present, OP_JUMP_IF_SCOPE_HAS, object, string_constant(c, variable->name));
@@ -138,7 +138,7 @@ static Variable *find_output(Compiler *c, const Scope *scope)
 
 static void return_output(Compiler *c, const Variable *output)
 {
-    Label absent = { 0 };
+    Label absent = {};
     Register value = new_register(c);
     EMIT(c, OP_LOAD_UNDEFINED, c->frame.result);
     bind_label(c, &c->frame.epilogue);

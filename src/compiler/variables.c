@@ -271,7 +271,7 @@ static void store_static(Compiler *c, const Node *node, Register value)
 
 void find_holder(Compiler *c, const Node *node, Register holder, Register receiver)
 {
-    Label found = { 0 };
+    Label found = {};
     locate(c, node->position, NULL);
     for (const Probe *probe = node->probes; probe->next; probe = probe->next) {
         emit_move(c, holder, read_variable(c, probe->variable, holder));
@@ -295,7 +295,7 @@ void emit_not_defined(Compiler *c, const Node *node)
 /* The property may have gone since it was found. Jumps if so, or throws in strict code. Gives the key. */
 static Register recheck_holder(Compiler *c, const Node *node, Register holder, Label *gone)
 {
-    Label present = { 0 };
+    Label present = {};
     Register key = new_registers(c, 2);
     locate(c, node->position, NULL);
     EMIT(c, OP_LOAD_CONSTANT, key, string_constant(c, node->name));
@@ -315,9 +315,9 @@ void load_name(Compiler *c, const Node *node, Register holder, Register dest, bo
         load_static(c, node, dest, may_be_missing);
         return;
     }
-    Label elsewhere = { 0 };
-    Label gone = { 0 };
-    Label end = { 0 };
+    Label elsewhere = {};
+    Label gone = {};
+    Label end = {};
     Register top = c->frame.top;
     BRANCH(c, &elsewhere, OP_JUMP_IF_UNDEFINED, holder);
     Register key = recheck_holder(c, node, holder, &gone);
@@ -338,8 +338,8 @@ void store_name(Compiler *c, const Node *node, Register holder, Register value)
         store_static(c, node, value);
         return;
     }
-    Label elsewhere = { 0 };
-    Label end = { 0 };
+    Label elsewhere = {};
+    Label end = {};
     Register top = c->frame.top;
     BRANCH(c, &elsewhere, OP_JUMP_IF_UNDEFINED, holder);
     Register key = recheck_holder(c, node, holder, NULL);
@@ -367,9 +367,9 @@ void compile_name(Compiler *c, const Node *node, Register dest, bool may_be_miss
 
 void compile_delete_name(Compiler *c, const Node *node, Register dest)
 {
-    Label end = { 0 };
+    Label end = {};
     if (node->flags & IS_DYNAMIC) {
-        Label elsewhere = { 0 };
+        Label elsewhere = {};
         Register holder = new_registers(c, 2);
         find_holder(c, node, holder, NO_REGISTER);
         BRANCH(c, &elsewhere, OP_JUMP_IF_UNDEFINED, holder);

@@ -175,7 +175,7 @@ unsigned case_variants(uint32_t character, bool unicode, uint32_t *out)
 
 void charset_close_over_case(Arena *arena, CharSet *set, bool unicode)
 {
-    CharSet added = { 0 };
+    CharSet added = {};
     for (uint32_t range = 0; range < set->bound_count; range += 2) {
         uint32_t first = set->bounds[range];
         uint32_t end = set->bounds[range + 1];

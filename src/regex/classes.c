@@ -66,7 +66,7 @@ static CharSet *standard_class(Parser *parser, int32_t letter)
         return parser->class_escapes[index];
 
     CharSet *set = ARENA_NEW(parser->arena, CharSet);
-    for (const uint16_t(*range)[2] = ranges[index / 2]; (*range)[0]; range++)
+    for (const uint16_t (*range)[2] = ranges[index / 2]; (*range)[0]; range++)
         charset_add_range(parser->arena, set, (*range)[0], (*range)[1]);
     if (folded)
         close_over_case(parser, set);
@@ -143,7 +143,7 @@ static bool parse_escaped_set(Parser *parser, Operand *operand)
 
 CharSet *pattern_class_escape(Parser *parser)
 {
-    Operand operand = { 0 };
+    Operand operand = {};
     return parse_escaped_set(parser, &operand) ? operand.set : NULL;
 }
 
@@ -188,7 +188,7 @@ static bool parse_bracketed(Parser *parser, Operand *class);
 
 static bool parse_operand(Parser *parser, Operand *operand)
 {
-    *operand = (Operand){ 0 };
+    *operand = (Operand){};
     if (peek(parser) == '\\' && is_class_escape(parser, peek_ahead(parser, 1))) {
         parser->at++;
         return parse_escaped_set(parser, operand);
@@ -320,6 +320,6 @@ static bool parse_bracketed(Parser *parser, Operand *class)
 
 CharSet *pattern_class(Parser *parser)
 {
-    Operand class = { 0 };
+    Operand class = {};
     return parse_bracketed(parser, &class) ? class.set : NULL;
 }

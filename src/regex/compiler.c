@@ -44,7 +44,7 @@ static void append_units(Buffer *buffer, const void *units, uint32_t length)
 {
     buffer_append(buffer, units, length * sizeof(uint16_t));
     if (length % 2)
-        buffer_append(buffer, &(uint16_t){ 0 }, sizeof(uint16_t));
+        buffer_append(buffer, &(uint16_t){}, sizeof(uint16_t));
 }
 
 static uint32_t place_set(Compiler *compiler, CharSet *set)
@@ -357,7 +357,7 @@ static Program *assemble(Compiler *compiler)
     Tree *tree = compiler->tree;
     Meter *meter = tree->arena.meter;
     uint32_t names = place_names(compiler);
-    Plan plan = { 0 };
+    Plan plan = {};
     CharSet *opening = plan_search(tree, &plan);
     if (opening) {
         plan.has_opening_run = true;

@@ -255,7 +255,7 @@ static ALWAYS_INLINE bool match(Matcher *matcher, uint32_t start, bool wide)
             NEXT_IF(take_member(matcher, SET_AT(pc[1]), &end, true, wide), 2);
         }
         case OP_STEP_BACK:
-            NEXT_IF(!__builtin_sub_overflow(at, pc[1], &at), 2);
+            NEXT_IF(!ckd_sub(&at, at, pc[1]), 2);
 
         case OP_GREEDY_SPAN:
             if (wide && SPAN->reads_code_points) {
@@ -367,7 +367,7 @@ static ALWAYS_INLINE bool match(Matcher *matcher, uint32_t start, bool wide)
             NEXT_IF(at != REGEX_UNSET, 4);
 
         default:
-            __builtin_unreachable();
+            unreachable();
         }
 
     backtrack:

@@ -351,7 +351,7 @@ static bool accept_quantifier(Parser *parser, Quantifier *quantifier)
 
 static Node *parse_atom(Parser *parser, Node *previous, bool *repeatable)
 {
-    if (accept_quantifier(parser, &(Quantifier){ 0 }))
+    if (accept_quantifier(parser, &(Quantifier){}))
         return fail(parser, ERROR_NOTHING_TO_REPEAT);
     bool multiline = parser->flags & REGEX_MULTILINE;
     uint32_t character = pattern_source_character(parser);
@@ -376,7 +376,7 @@ static Node *parse_atom(Parser *parser, Node *previous, bool *repeatable)
     case ']':
         if (parser->unicode)
             return fail(parser, character == '{' ? ERROR_NOTHING_TO_REPEAT : "Lone quantifier brackets");
-        FALLTHROUGH;
+        [[fallthrough]];
     default:
         return literal(parser, character, previous);
     }
@@ -409,7 +409,7 @@ static Node *parse_term(Parser *parser, Node *previous)
 
 static Node *parse_alternative(Parser *parser)
 {
-    Node terms = { 0 };
+    Node terms = {};
     while (peek(parser) != END_OF_PATTERN && peek(parser) != '|' && peek(parser) != ')') {
         Node *term = parse_term(parser, terms.last_child);
         if (!term)

@@ -40,7 +40,7 @@ static inline void sieve_make(Sieve *sieve, __uint128_t members, bool beyond_asc
 /* A bit for each lane that is an ASCII member. Those of the lanes beyond ASCII mean nothing. */
 static ALWAYS_INLINE uint32_t sieve_test(const Sieve *sieve, ByteLanes bytes)
 {
-    SignedByteLanes inside = { 0 };
+    SignedByteLanes inside = {};
 #pragma GCC unroll 4
     for (unsigned range = 0; range < SIEVE_RANGES; range++)
         inside |= (SignedByteLanes)(bytes + lanes_load(sieve->shifts[range])) <

@@ -213,7 +213,7 @@ static uint32_t truncate_sparse(Vm *vm, Array *array, uint32_t length)
             spend_fuel(vm, 4 * (size_t)FUEL_PER_STEP);
         return end;
     }
-    ValueList keys = { 0 };
+    ValueList keys = {};
     ordinary_own_indices(vm, object, &keys);
     while (keys.count > 0 && key_index(keys.values[--keys.count]) >= length) {
         spend_fuel(vm, 4 * (size_t)FUEL_PER_STEP);

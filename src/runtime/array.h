@@ -30,8 +30,8 @@ static inline Array *as_array(Value value)
     return (Array *)as_object(value);
 }
 
-/* The vector of an array whose elements are not in its own cell. After array_drop_front(), the place before the
- * first element holds, as an integer, how many places are vacant; no vector's header looks like one. */
+/* The vector of an array whose elements are not in its own cell. After array_drop_front(), the place before
+ * the first element holds, as an integer, how many places are vacant; no vector's header looks like one. */
 static inline Vector *array_vector(const Array *array)
 {
     Value before = array->elements[-1];
@@ -52,8 +52,8 @@ Array *array_from_values(Vm *vm, const Value *values, uint32_t count);
 /* ArrayCreate: all holes, and a RangeError past 2^32 − 1. Room is made only for a moderate length. */
 CHECKED Array *array_create(Vm *vm, Shape *shape, int64_t length);
 
-/* Whether an array's elements can be written, added and removed at will, and a hole is absent from its prototypes
- * too. It says nothing of named properties, such as `constructor`. */
+/* Whether an array's elements can be written, added and removed at will, and a hole is absent from its
+ * prototypes too. It says nothing of named properties, such as `constructor`. */
 static inline bool array_takes_stores(const Vm *vm, const Array *array)
 {
     const Shape *shape = array->object.shape;

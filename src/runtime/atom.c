@@ -31,7 +31,7 @@ IndirectString character_strings[256];
 static uint8_t characters[256];
 static Entry static_entries[STATIC_CAPACITY];
 
-_Static_assert(sizeof static_atoms / sizeof(IndirectString) <= STATIC_CAPACITY / 2, "too many static atoms");
+static_assert(sizeof static_atoms / sizeof(IndirectString) <= STATIC_CAPACITY / 2, "too many static atoms");
 
 static inline String *entry_atom(Entry entry)
 {

@@ -12,7 +12,7 @@ typedef struct StaticAtoms {
 extern StaticAtoms static_atoms;
 
 /* Both a key and a string value. */
-#define ATOM(name) ((Key)&static_atoms.atom_##name + TAG_STRING)
+#define ATOM(name) ((Key) & static_atoms.atom_##name + TAG_STRING)
 
 /* Hashes the static atoms, once for the process. vm_new() calls it. */
 void atoms_initialize(void);

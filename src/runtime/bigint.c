@@ -294,7 +294,7 @@ static Complement complement_of(Natural number, bool negative)
 static ALWAYS_INLINE Limb complement_limb(Complement *complement, size_t index)
 {
     Limb limb = index < complement->number.count ? complement->number.limbs[index] : 0;
-    complement->carry = __builtin_add_overflow(limb ^ complement->flip, complement->carry, &limb);
+    complement->carry = ckd_add(&limb, limb ^ complement->flip, complement->carry);
     return limb;
 }
 

@@ -145,7 +145,7 @@ static void make_all(Vm *vm, Object *object)
     const BuiltinObject *builtin = object->shape->builtin;
     Rows rows;
     function_rows(builtin, &rows);
-    ValueList order = { 0 };
+    ValueList order = {};
     make_rows(vm, object, &rows.table, &order);
     make_rows(vm, object, builtin, &order);
 

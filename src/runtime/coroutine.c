@@ -69,8 +69,8 @@ Value finish_async(Vm *vm, Frame *frame, Value outcome)
 /* Gives the instruction after the one that suspended, with the value that was sent in its register. */
 static const Word *deliver(const Word *pc, Value *registers, ResumeMode mode, Value value)
 {
-    _Static_assert(LENGTH_START_GENERATOR == LENGTH_START_MODULE && LENGTH_YIELD == LENGTH_YIELD_RESULT,
-                   "each pair is resumed alike");
+    static_assert(LENGTH_START_GENERATOR == LENGTH_START_MODULE && LENGTH_YIELD == LENGTH_YIELD_RESULT,
+                  "each pair is resumed alike");
     if (*pc == OP_START_GENERATOR || *pc == OP_START_MODULE)
         return pc + LENGTH_START_GENERATOR;
     registers[pc[1]] = value;

@@ -26,7 +26,7 @@ enum {
 /* Starts a handler. The `if` is always taken: it gives the block that follows its instruction's layout. */
 // clang-format off
 #define CASE(name)                                                                                             \
-    __builtin_unreachable();                                                                                   \
+    unreachable();                                                                                   \
     LABEL(name)                                                                                                \
         : if (sizeof(enum { LENGTH = LENGTH_##name, B_AT = B_OF_##name, C_AT = C_OF_##name, D_AT = D_OF_##name }))
 

@@ -28,7 +28,7 @@ Intrinsic error_prototype_of(ErrorType type)
 
 CodeSite current_site(Vm *vm)
 {
-    CodeSite site = { 0 };
+    CodeSite site = {};
     capture_stack(vm, &site, 1, UNDEFINED);
     return site;
 }

@@ -76,7 +76,7 @@ const char *describe_source(Vm *vm, Text source);
 Value throw_incompatible_receiver(Vm *vm, const char *method, Value receiver) COLD;
 
 /* These name the value by `subject`, its source text, or describe it if that is empty. */
-#define NO_SUBJECT ((Text){ 0 })
+#define NO_SUBJECT ((Text){})
 Value throw_not_callable(Vm *vm, Value value, Value receiver, Text subject) COLD;
 Value throw_not_constructor(Vm *vm, Value value, Text subject) COLD;
 Value throw_not_iterable(Vm *vm, Value value, Text subject) COLD;

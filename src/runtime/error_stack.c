@@ -16,7 +16,7 @@ static ALWAYS_INLINE uint32_t scan(Meter *meter, Text source, size_t at, size_t 
 {
     if (meter)
         meter_spend(meter, 4);
-    ByteLanes bytes = { 0 };
+    ByteLanes bytes = {};
     size_t size = MIN(end - at, (size_t)LANES_SIZE);
     if (likely(size == LANES_SIZE))
         bytes = lanes_load(source.data + at);

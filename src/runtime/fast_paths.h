@@ -20,7 +20,7 @@ static ALWAYS_INLINE bool both_numbers(Value left, Value right)
 static ALWAYS_INLINE Value quick_add(Value left, Value right)
 {
     int32_t sum = 0;
-    if (likely(both_ints(left, right) && !__builtin_add_overflow(as_int(left), as_int(right), &sum)))
+    if (likely(both_ints(left, right) && !ckd_add(&sum, as_int(left), as_int(right))))
         return int_value(sum);
     return both_numbers(left, right) ? double_value(as_number(left) + as_number(right)) : EMPTY;
 }
@@ -28,7 +28,7 @@ static ALWAYS_INLINE Value quick_add(Value left, Value right)
 static ALWAYS_INLINE Value quick_subtract(Value left, Value right)
 {
     int32_t difference = 0;
-    if (likely(both_ints(left, right) && !__builtin_sub_overflow(as_int(left), as_int(right), &difference)))
+    if (likely(both_ints(left, right) && !ckd_sub(&difference, as_int(left), as_int(right))))
         return int_value(difference);
     return both_numbers(left, right) ? double_value(as_number(left) - as_number(right)) : EMPTY;
 }
@@ -37,7 +37,7 @@ static ALWAYS_INLINE Value quick_multiply(Value left, Value right)
 {
     int32_t product = 0;
     /* A zero with a negative factor is −0. */
-    if (both_ints(left, right) && !__builtin_mul_overflow(as_int(left), as_int(right), &product) &&
+    if (both_ints(left, right) && !ckd_mul(&product, as_int(left), as_int(right)) &&
         likely(product != 0 || (as_int(left) | as_int(right)) >= 0))
         return int_value(product);
     return both_numbers(left, right) ? double_value(as_number(left) * as_number(right)) : EMPTY;

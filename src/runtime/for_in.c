@@ -33,7 +33,7 @@ static bool inherits_no_keys(Vm *vm, const Object *object)
 /* Adds the enumerable keys of one link of the chain that no earlier link had, enumerable or not. */
 static bool add_unseen_keys(Vm *vm, Object *link, Object *seen, ValueList *keys)
 {
-    ValueList own = { 0 };
+    ValueList own = {};
     if (!object_own_keys(vm, link, &own))
         return false;
     for (uint32_t index = 0; index < own.count; index++) {
@@ -83,7 +83,7 @@ bool iterator_open_keys(Vm *vm, Iterator *iterator, Value value)
         walk->keys = shape->table ? shape->table->keys : NULL;
         walk->count = shape->count;
     } else {
-        ValueList keys = { 0 };
+        ValueList keys = {};
         if (!(own_only ? enumerable_own_keys : list_chain_keys)(vm, object, &keys))
             return false;
         walk->keys = keys.values;

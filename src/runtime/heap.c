@@ -187,7 +187,7 @@ void heap_retire_span(Heap *heap)
 
 static bool open_span(Heap *heap, size_t size)
 {
-    for (unsigned class = span_class(size); class < SPAN_CLASSES; class ++) {
+    for (unsigned class = span_class(size); class < SPAN_CLASSES; class++) {
         Span **list = &heap->spans[class];
         Span *span = *list;
         if (span && cell_size(&span->cell) >= size) {

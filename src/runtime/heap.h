@@ -84,7 +84,7 @@ bool heap_is_live(const void *cell);
 void *heap_take_outside(Vm *vm, size_t size);
 void heap_return_outside(Vm *vm, void *block);
 
-/* A list of values that only native code sees. Start one as `ValueList list = { 0 };`. */
+/* A list of values that only native code sees. Start one as `ValueList list = {};`. */
 typedef struct ValueList {
     Value *values;
     uint32_t count, capacity;

@@ -169,7 +169,7 @@ bool name_function(Vm *vm, Object *function, Value name, unsigned flags)
 
 bool copy_properties(Vm *vm, Object *target, Value source, const Value *excluded, uint32_t count)
 {
-    ValueList keys = { 0 };
+    ValueList keys = {};
     for (uint32_t index = 0; index < count; index++) {
         Key key = to_key(vm, excluded[index]);
         if (is_thrown(key))

@@ -730,5 +730,5 @@ dispatch:
         }
         // clang-format on
     }
-    __builtin_unreachable();
+    unreachable();
 }

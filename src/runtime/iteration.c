@@ -131,7 +131,7 @@ bool iterator_close(Vm *vm, Iterator *iterator)
     iterator->next = EMPTY;
     if (next == EMPTY || is_int(next))
         return true;
-    Value method = get_method(vm, iterator->object, ATOM(return ));
+    Value method = get_method(vm, iterator->object, ATOM(return));
     if (!is_object(method))
         return method == UNDEFINED;
     Value result = call0(vm, method, iterator->object);

@@ -12,7 +12,8 @@ struct Laziness {
     void (*make_all)(Vm *vm, Object *object);
     /* Whether new properties may be added while the object is lazy. make_all() then keeps them last. */
     bool allows_additions;
-    /* Whether all objects of one lazy shape have the same keys, so that a cache may remember that one is absent. */
+    /* Whether all objects of one lazy shape have the same keys, so that a cache may remember that one is
+     * absent. */
     bool uniform;
 };
 

@@ -102,7 +102,7 @@ void module_produce(Vm *vm, Module *module)
         module->error = take_exception(vm);
         return;
     }
-    ValueList names = { 0 };
+    ValueList names = {};
     ordinary_own_keys(vm, as_object(exports), &names);
     for (uint32_t index = 0; index < names.count; index++) {
         Box *box = promised_box(vm, module, names.values[index]);
@@ -203,7 +203,7 @@ static Resolution resolve(Vm *vm, uint64_t walk, Module *module, Key name, Bindi
 
 Resolution module_resolve(Vm *vm, Module *module, Key name, Box **box)
 {
-    Binding binding = { 0 };
+    Binding binding = {};
     Resolution outcome = resolve(vm, begin_walk(vm), module, name, &binding);
     if (outcome == RESOLUTION_FOUND && binding.namespace_of &&
         is_thrown(module_namespace(vm, binding.namespace_of)))
@@ -217,7 +217,7 @@ static bool gather_names(Vm *vm, uint64_t walk, Module *module, Object *names, b
     if (module->walk == walk)
         return true;
     module->walk = walk;
-    ValueList own = { 0 };
+    ValueList own = {};
     ordinary_own_keys(vm, module->exports, &own);
     for (uint32_t index = 0; index < own.count; index++) {
         if (!through_star || own.values[index] != ATOM(default))
@@ -348,7 +348,7 @@ static bool for_each_unlinked(Vm *vm, const ValueList *modules, bool (*visit)(Vm
 
 bool module_link(Vm *vm, Value module)
 {
-    ValueList unlinked = { 0 };
+    ValueList unlinked = {};
     return load_graph(vm, begin_walk(vm), as_module(module), &unlinked) &&
            for_each_unlinked(vm, &unlinked, module_check_names) &&
            for_each_unlinked(vm, &unlinked, run_prologue) && for_each_unlinked(vm, &unlinked, mark_linked);

@@ -27,7 +27,7 @@ static void mark_evaluated(Vm *vm, Module *module, Value error)
 /* AsyncModuleExecutionRejected: depth first, on a list in place of the stack. */
 static void spread_failure(Vm *vm, Module *failed, Value error)
 {
-    ValueList waiting = { 0 };
+    ValueList waiting = {};
     list_push(vm, &waiting, internal_value(failed));
     while (waiting.count) {
         spend_fuel(vm, FUEL_PER_STEP);
@@ -59,7 +59,7 @@ static bool started_earlier(UNUSED Vm *vm, Value left, Value right)
 /* GatherAvailableAncestors, in the order in which they are to run. */
 static ValueList available_ancestors(Vm *vm, const Module *module)
 {
-    ValueList ready = { 0 };
+    ValueList ready = {};
     release_parents(vm, module, &ready);
     for (uint32_t index = 0; index < ready.count; index++) {
         if (!as_module(ready.values[index])->has_await)
@@ -184,7 +184,7 @@ static bool evaluate(Vm *vm, Evaluation *evaluation, Module *module)
 
 static bool evaluate_graph(Vm *vm, Module *module)
 {
-    Evaluation evaluation = { 0 };
+    Evaluation evaluation = {};
     if (evaluate(vm, &evaluation, module))
         return true;
     for (uint32_t index = 0; index < evaluation.stack.count; index++) {
@@ -228,7 +228,7 @@ Value module_evaluate_now(Vm *vm, Value record)
     if (!module_link(vm, record))
         return THROWN;
     uint64_t walk = begin_walk(vm);
-    ValueList graph = { 0 };
+    ValueList graph = {};
     list_push(vm, &graph, record);
     while (graph.count) {
         spend_fuel(vm, FUEL_PER_STEP);

@@ -46,7 +46,7 @@ static bool check_attributes(Vm *vm, Value attributes)
         throw_type_error(vm, "The 'with' option of import() must be an object");
         return false;
     }
-    ValueList keys = { 0 };
+    ValueList keys = {};
     if (!enumerable_own_keys(vm, as_object(attributes), &keys))
         return false;
     bool all_strings = true;

@@ -139,7 +139,7 @@ static bool bind_exports(Vm *vm, Namespace *namespace, Module *module)
     Object *exported = object_new_with_prototype(vm, NULL);
     if (!module_exported_names(vm, module, exported))
         return false;
-    ValueList names = { 0 };
+    ValueList names = {};
     ordinary_own_keys(vm, exported, &names);
     for (uint32_t index = 0; index < names.count; index++) {
         Box *box;
@@ -163,8 +163,9 @@ Value module_namespace(Vm *vm, Module *module)
     Namespace *namespace = namespace_new(vm);
     box->value = object_value(namespace);
     if (!module->unit)
-    namespace->bindings = module->exports;
-    else if (!bind_exports(vm, namespace, module)) box->value = EMPTY;
+        namespace->bindings = module->exports;
+    else if (!bind_exports(vm, namespace, module))
+        box->value = EMPTY;
     leave_recursion(vm);
     return box->value == EMPTY ? THROWN : box->value;
 }
@@ -178,7 +179,7 @@ Value namespace_with(Vm *vm, Value namespace, Key name, Value value)
 {
     Object *bindings = ((Namespace *)as_object(namespace))->bindings;
     Namespace *wider = namespace_new(vm);
-    ValueList names = { 0 };
+    ValueList names = {};
     ordinary_own_keys(vm, bindings, &names);
     for (uint32_t index = 0; index < names.count; index++) {
         Key key = names.values[index];

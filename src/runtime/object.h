@@ -159,8 +159,8 @@ CHECKED Answer object_delete(Vm *vm, Object *object, Key key);
 /* Appends Keys, which key_to_value() makes fit for a script. */
 CHECKED bool object_own_keys(Vm *vm, Object *object, ValueList *keys);
 
-/* An exotic object's departures from the ordinary methods. A NULL member is ordinary, but the keyed methods need `get_own`. An ordinary `has`,
- * `get` or `set` goes through `get_own` and `define`. */
+/* An exotic object's departures from the ordinary methods. A NULL member is ordinary, but the keyed methods
+ * need `get_own`. An ordinary `has`, `get` or `set` goes through `get_own` and `define`. */
 struct Exotic {
     /* The keys that the five keyed methods are for; all, if NULL. It runs no script, and its answer for a key
      * that is no index may depend on nothing but the key. Private names never get here. */

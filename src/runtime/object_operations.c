@@ -92,7 +92,7 @@ Value throw_refused_store(Vm *vm, Value base, Key key)
         const char *type = describe_key(vm, type_name_value(type_of(base)));
         return throw_type_error(vm, "Cannot create property '%s' on %s '%s'", name, type, owner);
     }
-    Descriptor found = { 0 };
+    Descriptor found = {};
     bool exists = !is_object(base) || (key == ATOM(length) && is_kind(base, KIND_ARRAY));
     for (Object *holder = is_object(base) ? as_object(base) : NULL; holder && !exists;
          holder = holder->shape->prototype) {
@@ -252,7 +252,7 @@ bool copy_data_properties(Vm *vm, Object *target, Value source, const Key *exclu
         }
         return true;
     }
-    ValueList keys = { 0 };
+    ValueList keys = {};
     if (!object_own_keys(vm, from, &keys))
         return false;
     for (uint32_t index = 0; index < keys.count; index++) {
@@ -282,12 +282,12 @@ Answer object_set_integrity(Vm *vm, Object *object, bool frozen)
         object->cell.flags |= frozen ? ARRAY_FIXED_LENGTH : 0;
         return ANSWER_YES;
     }
-    ValueList keys = { 0 };
+    ValueList keys = {};
     if (!object_own_keys(vm, object, &keys))
         return ANSWER_THROWN;
     for (uint32_t index = 0; index < keys.count; index++) {
         spend_fuel(vm, 8 * (size_t)FUEL_PER_STEP);
-        Descriptor current = { 0 };
+        Descriptor current = {};
         Answer exists = frozen ? object_get_own(vm, object, keys.values[index], &current) : ANSWER_YES;
         if (exists == ANSWER_NO)
             continue;

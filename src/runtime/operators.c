@@ -54,7 +54,7 @@ static Value number_binary(BinaryOperator operation, double left, double right)
     case OPERATOR_SHIFT_RIGHT_UNSIGNED:
         return integer_value((uint32_t)double_to_int32(left) >> (double_to_int32(right) & 31));
     }
-    __builtin_unreachable();
+    unreachable();
 }
 
 static Value numeric_binary(Vm *vm, BinaryOperator operation, Value left, Value right)
@@ -135,7 +135,7 @@ static bool relation_holds(Relation relation, double left, double right)
     case RELATION_GREATER_EQUAL:
         return left >= right;
     }
-    __builtin_unreachable();
+    unreachable();
 }
 
 /* Orders a BigInt against any primitive: negative, zero, positive, or NaN if they have no order. */

@@ -51,7 +51,7 @@ static Value first_present(Value wanted, Value current)
 
 bool ordinary_define(Vm *vm, Object *object, Key key, const Descriptor *descriptor)
 {
-    Descriptor current = { 0 };
+    Descriptor current = {};
     bool exists = ordinary_get_own(vm, object, key, &current);
     bool extensible = !(object->shape->cell.flags & SHAPE_NOT_EXTENSIBLE);
     if (!descriptor_is_compatible(vm, extensible, descriptor, exists ? &current : NULL))
@@ -108,7 +108,7 @@ static void radix_sort(Vm *vm, Key *keys, uint32_t count)
     Key *from = keys;
     Key *to = meter_allocate(&vm->meter, count * sizeof(Key));
     for (unsigned shift = 0; shift < 32; shift += 8) {
-        uint32_t starts[257] = { 0 };
+        uint32_t starts[257] = {};
         for (uint32_t index = 0; index < count; index++) {
             spend_fuel(vm, 1);
             starts[((from[index] >> shift) & 255) + 1]++;

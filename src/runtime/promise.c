@@ -159,7 +159,7 @@ static bool adopt_outcome(Vm *vm, PromiseState state, Value value, Value promise
     if (state == PROMISE_FULFILLED) {
         promise_resolve(vm, as_promise(promise), value);
     } else {
-        vm->throw_site = (CodeSite){ 0 };
+        vm->throw_site = (CodeSite){};
         promise_reject(vm, as_promise(promise), value);
     }
     return true;

@@ -122,7 +122,7 @@ Closure *unit_main(Vm *vm, Unit *unit)
 
 Unit *unit_compile(Vm *vm, const CompileOptions *options, Text name, CompileError *error)
 {
-    CompileError failure = { 0 };
+    CompileError failure = {};
     const Program *program = compile(&vm->meter, options, &failure);
     if (program)
         return unit_new(vm, program, options->source, name);
@@ -143,7 +143,7 @@ Value evaluate_globally(Vm *vm, Value source)
 {
     if (!is_string(source))
         return source;
-    Unit *unit = compile_eval(vm, source, (CompileOptions){ 0 });
+    Unit *unit = compile_eval(vm, source, (CompileOptions){});
     if (!unit)
         return THROWN;
     Value main = object_value(unit_main(vm, unit));

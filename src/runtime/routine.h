@@ -38,7 +38,8 @@ Unit *unit_new(Vm *vm, const Program *program, Text source, Text name);
 /* A closure of the program's main function: see CompileGoal for what calling it does. */
 Closure *unit_main(Vm *vm, Unit *unit);
 
-/* The value of any constant but a regex: a Routine or a Shape as an internal value. Only a BigInt can fail. */
+/* The value of any constant but a regex: a Routine or a Shape as an internal value. Only a BigInt can fail.
+ */
 CHECKED Value unit_constant(Vm *vm, Unit *unit, uint32_t index);
 
 /* Makes the caches, before the first call. */
@@ -48,12 +49,15 @@ void routine_link(Vm *vm, Routine *routine);
 static inline Closure *closure_new(Vm *vm, Routine *routine, const Value *registers, const Value *captures)
 {
     uint32_t count = routine->capture_count;
-    Closure *closure = object_allocate(vm, routine->closure_shape, sizeof(Closure) + count * sizeof(Value), 0);
-    closure->object.cell.flags = OBJECT_CALLABLE | (routine->flags & CODE_CONSTRUCTOR ? OBJECT_CONSTRUCTOR : 0);
+    Closure *closure =
+        object_allocate(vm, routine->closure_shape, sizeof(Closure) + count * sizeof(Value), 0);
+    closure->object.cell.flags =
+        OBJECT_CALLABLE | (routine->flags & CODE_CONSTRUCTOR ? OBJECT_CONSTRUCTOR : 0);
     closure->routine = routine;
     for (uint32_t index = 0; index < count; index++) {
         uint32_t source = routine->captures[index];
-        closure->captures[index] = (source & CAPTURE_INHERITED ? captures : registers)[source & ~CAPTURE_INHERITED];
+        closure->captures[index] =
+            (source & CAPTURE_INHERITED ? captures : registers)[source & ~CAPTURE_INHERITED];
     }
     return closure;
 }

@@ -96,12 +96,10 @@ static inline IndirectString *indirect_string_new(Vm *vm, Units units, const voi
 }
 
 /* Initializes an IndirectString in static memory. */
-#define STATIC_STRING(ascii_literal, extra_flags)                                                            \
-    {                                                                                                        \
-        .string = { .cell = { .kind = KIND_STRING, .flags = CELL_STATIC | STRING_INDIRECT | (extra_flags) }, \
-                    .length = sizeof(ascii_literal) - 1 },                                                   \
-        .units = (ascii_literal)                                                                             \
-    }
+#define STATIC_STRING(ascii_literal, extra_flags)                                                          \
+    { .string = { .cell = { .kind = KIND_STRING, .flags = CELL_STATIC | STRING_INDIRECT | (extra_flags) }, \
+                  .length = sizeof(ascii_literal) - 1 },                                                   \
+      .units = (ascii_literal) }
 
 /* The RangeError for a string past STRING_MAX_LENGTH. */
 Value throw_string_too_long(Vm *vm) COLD;

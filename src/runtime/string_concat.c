@@ -22,7 +22,7 @@ enum {
     DOUBLING_LIMIT = 1 << 20,
 };
 
-_Static_assert(sizeof(Rope) == sizeof(IndirectString), "a rope is flattened in place");
+static_assert(sizeof(Rope) == sizeof(IndirectString), "a rope is flattened in place");
 
 static inline bool is_rope(const String *string)
 {

@@ -22,7 +22,7 @@ typedef struct WellKnownSymbols {
 extern WellKnownSymbols well_known_symbols;
 
 /* Both a key and a value. */
-#define SYMBOL(name) ((Key)&well_known_symbols.symbol_##name + TAG_SYMBOL)
+#define SYMBOL(name) ((Key) & well_known_symbols.symbol_##name + TAG_SYMBOL)
 
 static inline Symbol *symbol_new(Vm *vm, String *description, uint8_t flags)
 {

@@ -154,7 +154,7 @@ static ALWAYS_INLINE Value decode(Vm *vm, ElementType type, const void *bytes)
     case ELEMENT_BIGUINT64:
         return bigint_value(bigint_from_uint64(vm, element_load(bytes, 3)));
     }
-    __builtin_unreachable();
+    unreachable();
 }
 
 bool element_from_value(Vm *vm, ElementType type, Value value, uint64_t *bits)

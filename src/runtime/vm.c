@@ -163,5 +163,5 @@ void vm_stop(Vm *vm, StopReason reason)
     vm->stopped = reason;
     capture_stack(vm, &vm->stop_site, 1, UNDEFINED);
     fiber_yield(vm->fiber);
-    __builtin_unreachable();
+    unreachable();
 }

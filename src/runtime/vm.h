@@ -177,7 +177,7 @@ VmStatus vm_enter(Vm *vm, void (*entry)(Vm *vm));
 VmStatus vm_resume(Vm *vm);
 
 void vm_pause(Vm *vm);
-_Noreturn void vm_stop(Vm *vm, StopReason reason);
+[[noreturn]] void vm_stop(Vm *vm, StopReason reason);
 
 static inline void spend_fuel(Vm *vm, size_t fuel)
 {

@@ -126,7 +126,7 @@ static Promise *stop_awaiting(Run *run, Call *call)
     Promise *promise = call->promise;
     call->promise = NULL;
     if (call->replayed)
-        call->arguments = (Text){ 0 };
+        call->arguments = (Text){};
     run->calls.awaited--;
     run->vm->throw_site = call->site;
     return promise;
@@ -176,7 +176,7 @@ static Value throw_call_limit(Run *run, size_t function)
     return THROWN;
 }
 
-_Noreturn static void refuse_overdue_call(Run *run, size_t function)
+[[noreturn]] static void refuse_overdue_call(Run *run, size_t function)
 {
     Buffer message = { .meter = &run->vm->meter };
     cordon_text name = name_of(run, function);
@@ -247,7 +247,7 @@ static Value start_call(Run *run, size_t function, Args args)
     if (is_aborted(run))
         return throw_value(vm, abort_error_new(run, current_site(vm)));
     Buffer json = { .meter = &vm->meter };
-    ValueList signals = { 0 };
+    ValueList signals = {};
     JsonWriteOptions options = { .root = "args",
                                  .mark_doubles = run->options.mark_doubles,
                                  .leave_out = set_signal_aside,
@@ -330,7 +330,7 @@ static bool give_event(const Run *run, cordon_event *event, cordon_event_type ty
                              .name = name_of(run, call->function),
                              .text = for_host(call->arguments),
                              .id = for_host(call->id) };
-    call->arguments = (Text){ 0 };
+    call->arguments = (Text){};
     return true;
 }
 
@@ -370,7 +370,7 @@ static Value host_error_new(Run *run, const Call *call, Value given)
         message = message_from(vm, buffer_text(&text));
     }
     Object *error = &call_error_new(vm, ORIGIN_HOST, message, call->site)->object;
-    ValueList keys = { 0 };
+    ValueList keys = {};
     if (has_members)
         ordinary_own_keys(vm, as_object(given), &keys);
     for (uint32_t index = 0; index < keys.count; index++) {

@@ -89,7 +89,7 @@ static size_t take_apart(Vm *vm, Packing *packing, Object *object, const Value *
     *count = object->shape->count;
     if (known && *known != EMPTY)
         return (size_t)as_number(*known);
-    ValueList keys = { 0 };
+    ValueList keys = {};
     ordinary_own_keys(vm, object, &keys);
     size_t offset = store_layout(vm, packing, &keys);
     if (known)
@@ -169,7 +169,7 @@ static cordon_dataset *publish(const Packing *packing)
     dataset->size = sizeof *dataset + bytes.length;
     dataset->checksum = packing->error.data ? 0 : checksum(NULL, 0, packing->json);
     dataset->root = packing->root;
-    dataset->error = (cordon_error){ 0 };
+    dataset->error = (cordon_error){};
     if (packing->error.data)
         dataset->error = (cordon_error){ .kind = CORDON_ERROR_INVALID,
                                          .name = cordon_string("SyntaxError"),

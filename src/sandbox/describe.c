@@ -2,8 +2,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "sandbox/resolver.h"
 #include "sandbox/names.h"
+#include "sandbox/resolver.h"
 
 /* Counts all that is written, and keeps what fits. */
 typedef struct Page {

@@ -98,7 +98,7 @@ Text take_exception_message(Vm *vm)
     return string_to_utf8(vm, flat_string(vm, message), SURROGATES_REPLACED);
 }
 
-_Noreturn static void end_with(Run *run, cordon_error error, const CodeSite *sites, uint32_t count)
+[[noreturn]] static void end_with(Run *run, cordon_error error, const CodeSite *sites, uint32_t count)
 {
     Buffer texts = { .meter = &run->vm->meter };
     locate(&error, &texts, run, sites, count);
@@ -290,7 +290,7 @@ void ending_complete(Run *run, int64_t now)
         .calls = run->calls.sent,
     };
     if (!outcome->ok) {
-        outcome->value = (cordon_text){ 0 };
+        outcome->value = (cordon_text){};
         outcome->error = final_error(run);
     }
     calls_close(run);

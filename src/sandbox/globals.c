@@ -7,7 +7,7 @@
 #include "web/intl/intl.h"
 
 /* Ends the run for the pending exception, or else for `problem`. */
-_Noreturn static void refuse(Run *run, const char *what, cordon_text name, const char *problem)
+[[noreturn]] static void refuse(Run *run, const char *what, cordon_text name, const char *problem)
 {
     Vm *vm = run->vm;
     Buffer message = { .meter = &vm->meter };
@@ -15,7 +15,7 @@ _Noreturn static void refuse(Run *run, const char *what, cordon_text name, const
         buffer_format(&message, "The %s \"%.*s\" %s", what, (int)name.length, name.data, problem);
     if (vm->exception != EMPTY)
         buffer_append_text(&message, take_exception_message(vm));
-    end_with_message(run, CORDON_ERROR_INVALID, &message, (CodeSite){ 0 });
+    end_with_message(run, CORDON_ERROR_INVALID, &message, (CodeSite){});
 }
 
 static Key key_from_name(Vm *vm, cordon_text name)
@@ -62,7 +62,7 @@ static bool replace_namespace(Vm *vm, Object *holder, Key key, Value function, c
         spend_fuel(vm, 1);
     if (index == 0)
         return false;
-    ValueList keys = { 0 };
+    ValueList keys = {};
     ordinary_own_keys(vm, as_object(old), &keys);
     for (uint32_t at = 0; at < keys.count; at++)
         define(vm, as_object(function), keys.values[at], object_peek(vm, as_object(old), keys.values[at]));
@@ -126,9 +126,9 @@ void globals_install(Run *run)
     run->web.time_zone = from_host(options->time_zone);
     run->web.locale = from_host(options->locale);
     if ((options->time_zone.length || options->locale.length) && !intl_check_settings(run->vm))
-        refuse(run, NULL, (cordon_text){ 0 }, NULL);
+        refuse(run, NULL, (cordon_text){}, NULL);
     install_inputs(run);
-    ValueList namespaces = { 0 };
+    ValueList namespaces = {};
     for (size_t index = 0; index < options->function_count; index++) {
         if (!define_function(run, index, &namespaces))
             refuse(run, "host function", options->functions[index].name, "clashes with another name");

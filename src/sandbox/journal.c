@@ -19,7 +19,7 @@ enum {
     LARGEST_KEPT_BUFFER = 4096
 };
 
-_Noreturn static void refuse(Run *run, const char *problem)
+[[noreturn]] static void refuse(Run *run, const char *problem)
 {
     run->problem = problem;
     end_at_limit(run, CORDON_ERROR_INVALID);

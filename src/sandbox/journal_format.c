@@ -4,8 +4,8 @@
 
 static const char signature[8] = { 'c', 'o', 'r', 'd', 'o', 'n', 'J', 1 };
 
-_Static_assert(CORDON_ERROR_RUNTIME == 2 && CORDON_ERROR_ABORTED == 10 && sizeof(JournalStart) == 72,
-               "stored journals hold these numbers");
+static_assert(CORDON_ERROR_RUNTIME == 2 && CORDON_ERROR_ABORTED == 10 && sizeof(JournalStart) == 72,
+              "stored journals hold these numbers");
 
 typedef struct RecordHeader {
     uint32_t length, check;

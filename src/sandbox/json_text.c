@@ -387,7 +387,7 @@ static Brackets find_brackets(const char *block, Carry *carry)
 /* The bracket that closes the one before `at`, else `end`. */
 static const char *find_closing(const char *at, const char *end)
 {
-    Carry carry = { 0 };
+    Carry carry = {};
     size_t depth = 1;
     for (size_t offset = 0, length = (size_t)(end - at); offset < length; offset += BLOCK) {
         const char *block = at + offset;

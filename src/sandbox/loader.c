@@ -111,7 +111,7 @@ static Value require_module(Vm *vm, Registered *entry)
  * exports that aren't enumerable, but the hidden members of a function or an array are no exports. */
 static bool copy_named_exports(Vm *vm, Object *names, Object *exports)
 {
-    ValueList keys = { 0 };
+    ValueList keys = {};
     bool is_plain = is_kind(object_value(exports), KIND_OBJECT);
     if (!(is_plain ? object_own_keys(vm, exports, &keys) : enumerable_own_keys(vm, exports, &keys)))
         return false;

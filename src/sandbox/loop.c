@@ -105,9 +105,9 @@ static void take_message(Run *run)
     run->inbox = message->next;
     run->calls.answering = calls_find(&run->calls, message->call);
     if (is_recording(run)) {
-        static const EntryTag tags[] = {
-            [MESSAGE_RESOLVE] = ENTRY_RESOLVE, [MESSAGE_REJECT] = ENTRY_REJECT, [MESSAGE_ABORT] = ENTRY_ABORT
-        };
+        static const EntryTag tags[] = { [MESSAGE_RESOLVE] = ENTRY_RESOLVE,
+                                         [MESSAGE_REJECT] = ENTRY_REJECT,
+                                         [MESSAGE_ABORT] = ENTRY_ABORT };
         journal_append(run, (Entry){ .tag = tags[message->type],
                                      .number = message->call,
                                      .time = clock_real(&run->clock) / 1000,
@@ -177,14 +177,14 @@ static void suspend(Run *run)
     request_release_inputs(run);
 }
 
-_Noreturn static void end_in_deadlock(Run *run)
+[[noreturn]] static void end_in_deadlock(Run *run)
 {
     Vm *vm = run->vm;
     Buffer message = { .meter = &vm->meter };
     buffer_append_text(&message,
                        TEXT("The script awaits a promise that is still pending and can never settle: "
                             "no host call is in flight and no timer is set."));
-    CodeSite site = { 0 };
+    CodeSite site = {};
     const Promise *unhandled = first_unhandled_rejection(vm, &site);
     if (unhandled) {
         buffer_append_text(&message, TEXT(" The cause may be a rejection that nothing handled: "));

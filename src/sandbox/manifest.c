@@ -30,7 +30,7 @@ static void walk_open(Walk *walk, Meter *meter, cordon_text json)
 
 static bool walk_next(Walk *walk)
 {
-    walk->key = (Text){ 0 };
+    walk->key = (Text){};
     walk->value = cordon_json_next_whole(&walk->reader);
     if (walk->value.type == CORDON_JSON_KEY) {
         walk->key = inside_quotes(walk->value);
@@ -54,14 +54,14 @@ static cordon_json_token find_member(Meter *meter, Text manifest, Text name)
 Text manifest_main(Meter *meter, Text manifest)
 {
     cordon_json_token main = find_member(meter, manifest, TEXT("main"));
-    return main.type == CORDON_JSON_STRING ? inside_quotes(main) : (Text){ 0 };
+    return main.type == CORDON_JSON_STRING ? inside_quotes(main) : (Text){};
 }
 
 static Text choose_target(Meter *meter, cordon_json_token value, Text condition, int depth)
 {
     if (value.type == CORDON_JSON_STRING)
         return inside_quotes(value);
-    Text target = { 0 };
+    Text target = {};
     bool has_choices = value.type == CORDON_JSON_OBJECT || value.type == CORDON_JSON_ARRAY;
     if (!has_choices || depth == MAX_CONDITION_DEPTH || !meter_enter(meter))
         return target;
@@ -76,7 +76,7 @@ static Text choose_target(Meter *meter, cordon_json_token value, Text condition,
 
 typedef struct Export {
     cordon_json_token value;
-    Text match;                    /* what a star in its key stands for */
+    Text match;                     /* what a star in its key stands for */
     size_t before_star, key_length; /* of two patterns, the one with more of these wins */
 } Export;
 
@@ -89,7 +89,8 @@ static void try_pattern(Export *best, Text key, cordon_json_token value, Text su
     bool matches = !memcmp(subpath.data, key.data, before) &&
                    !memcmp(subpath.data + subpath.length - after, star + 1, after);
     if (matches && (before != best->before_star ? before > best->before_star : key.length > best->key_length))
-        *best = (Export){ value, { subpath.data + before, subpath.length - before - after }, before, key.length };
+        *best =
+            (Export){ value, { subpath.data + before, subpath.length - before - after }, before, key.length };
 }
 
 /* `exports` either maps subpaths, which start with a dot, to targets, or is itself the entry's target. */

@@ -1,5 +1,5 @@
-/* Reads a package.json. Each function gives a path inside the package, or a text with no data. A manifest that
- * is malformed gives what comes before the mistake. */
+/* Reads a package.json. Each function gives a path inside the package, or a text with no data. A manifest
+ * that is malformed gives what comes before the mistake. */
 #pragma once
 
 #include "base/meter.h"

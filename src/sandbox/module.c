@@ -1,8 +1,9 @@
-/* A module is compiled on a Vm of its own, which gives the compiler a stack and a heap, and is then copied out.
+/* A module is compiled on a Vm of its own, which gives the compiler a stack and a heap, and is then copied
+ * out.
  *
- * That Vm belongs to the module and pauses at each poll. Whoever needs the module takes it for one slice, puts
- * it back, and only then polls its own meter. So a run's deadline and slices hold, runs that want one module
- * share the work, and none of it is lost when one of them is stopped.
+ * That Vm belongs to the module and pauses at each poll. Whoever needs the module takes it for one slice,
+ * puts it back, and only then polls its own meter. So a run's deadline and slices hold, runs that want one
+ * module share the work, and none of it is lost when one of them is stopped.
  */
 #include "sandbox/module.h"
 
@@ -68,7 +69,7 @@ static void compile_source(Vm *vm, Job *job)
     Text name = job->module->name;
     bool only_es = has_suffix(name, TEXT(".mjs")) || has_suffix(name, TEXT(".mts"));
     bool only_commonjs = has_suffix(name, TEXT(".cjs"));
-    CompileError as_commonjs = { 0 }, as_es = { 0 };
+    CompileError as_commonjs = {}, as_es = {};
     if ((!only_es && compile_as(vm, job, FORMAT_COMMONJS, &as_commonjs)) ||
         (!only_commonjs && compile_as(vm, job, FORMAT_ES, &as_es)))
         return;
@@ -152,7 +153,9 @@ const CompiledModule *module_compiled(Meter *meter, cordon_module *module)
     static const char no_room[] = "The system has no room to compile the module";
     static const CompiledModule failure = {
         .format = FORMAT_BROKEN,
-        .error = { CORDON_ERROR_MEMORY, { "Error", sizeof "Error" - 1 }, { no_room, sizeof no_room - 1 } },
+        .error = { .kind = CORDON_ERROR_MEMORY,
+                   .name = { "Error", sizeof "Error" - 1 },
+                   .message = { no_room, sizeof no_room - 1 } },
     };
     while (!module->compiled) {
         if (atomic_exchange(&module->compiler_is_taken, true)) {
@@ -190,7 +193,7 @@ cordon_module *cordon_module_new(cordon_text name, cordon_text source, cordon_la
 
 const cordon_error *cordon_module_error(const cordon_module *module)
 {
-    
+
     const CompiledModule *compiled = module_compiled(NULL, (cordon_module *)module);
     return compiled->format == FORMAT_BROKEN ? &compiled->error : NULL;
 }

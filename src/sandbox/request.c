@@ -148,7 +148,7 @@ static void pack_options(Packer *packer, const cordon_options *original, cordon_
 
 size_t request_size(const cordon_options *options)
 {
-    Packer packer = { 0 };
+    Packer packer = {};
     cordon_options unused;
     pack_options(&packer, options, &unused);
     return packer.size;
@@ -165,7 +165,7 @@ static void pack_inputs(Packer *packer, cordon_options *options)
 /* The inputs have a block of their own, which goes back once they have been read. */
 static bool keep_inputs(Run *run)
 {
-    Packer measured = { 0 };
+    Packer measured = {};
     pack_inputs(&measured, &run->options);
     if (measured.size == 0)
         return true;

@@ -56,8 +56,9 @@ static Registered *find_with_suffix(Run *run, Text stem, size_t length, const ch
     return slot->module ? slot : NULL;
 }
 
-static const char *const suffixes[] = { "",          ".js",         ".json",     ".ts",        ".mjs",      ".cjs",
-                                        "/index.js", "/index.json", "/index.ts", "/index.mjs", "/index.cjs" };
+static const char *const suffixes[] = { "",          ".js",        ".json",     ".ts",
+                                        ".mjs",      ".cjs",       "/index.js", "/index.json",
+                                        "/index.ts", "/index.mjs", "/index.cjs" };
 enum {
     FIRST_INDEX_SUFFIX = 6
 };
@@ -123,7 +124,8 @@ static bool join_path(Buffer *path, Text referrer, Text specifier)
 static Registered *find_beside(Run *run, const Registered *manifest, Text target)
 {
     Buffer path = { .meter = &run->vm->meter };
-    bool joined = target.data && target.length <= LONGEST_SPECIFIER && join_path(&path, manifest->module->name, target);
+    bool joined =
+        target.data && target.length <= LONGEST_SPECIFIER && join_path(&path, manifest->module->name, target);
     return joined && path.length ? find_target(run, buffer_text(&path)) : NULL;
 }
 
@@ -145,7 +147,8 @@ static Registered *find_export(Run *run, Text name, LoadStyle style)
         const Registered *manifest = ends_segment ? find_with_suffix(run, name, end, "/package.json") : NULL;
         if (manifest) {
             Text subpath = { name.data + end, name.length - end };
-            Text target = manifest_export(&run->vm->meter, manifest->module->source, subpath, style == LOAD_BY_IMPORT);
+            Text target =
+                manifest_export(&run->vm->meter, manifest->module->source, subpath, style == LOAD_BY_IMPORT);
             return find_beside(run, manifest, target);
         }
     }
@@ -174,7 +177,8 @@ static Registered *find_module(Run *run, Text referrer, Text specifier, LoadStyl
     Registered *found = specifier.length ? find_by_name(run, specifier, style) : NULL;
     const Text scheme = TEXT("node:");
     if (!found && specifier.length > scheme.length && !memcmp(specifier.data, scheme.data, scheme.length))
-        found = find_by_name(run, (Text){ specifier.data + scheme.length, specifier.length - scheme.length }, style);
+        found = find_by_name(run, (Text){ specifier.data + scheme.length, specifier.length - scheme.length },
+                             style);
     return found;
 }
 
@@ -209,7 +213,7 @@ static bool is_entry(Text name, Text package)
 
 void list_module_names(Meter *meter, const cordon_options *options, ModuleNames *list)
 {
-    *list = (ModuleNames){ 0 };
+    *list = (ModuleNames){};
     for (int files = 0; files <= 1; files++) {
         for (size_t index = 0; index < options->module_count && !list->more; index++) {
             Text name = options->modules[index]->name, package = package_of(name);

@@ -8,7 +8,7 @@
 typedef struct Registered {
     cordon_module *module;
     const CompiledModule *compiled; /* once it has been loaded */
-    Value record;  /* what `import` gives the runtime, or EMPTY */
+    Value record;                   /* what `import` gives the runtime, or EMPTY */
     Value holder;  /* CommonJS: its `module` object, from the time that it starts to run; else EMPTY */
     Value exports; /* what `require` gives of any other format, or EMPTY */
 } Registered;
@@ -26,7 +26,8 @@ enum {
     LISTED_MODULES = 60
 };
 
-/* The names to tell a model, with a package's once in place of its files'. `more` says that others didn't fit. */
+/* The names to tell a model, with a package's once in place of its files'. `more` says that others didn't
+ * fit. */
 typedef struct ModuleNames {
     Text names[LISTED_MODULES];
     size_t count;

@@ -35,7 +35,7 @@ static void rank(Survey *survey, Part part)
 
 static Survey survey_parts(Meter *meter, cordon_text json)
 {
-    Survey survey = { 0 };
+    Survey survey = {};
     cordon_json_reader reader;
     cordon_json_open(&reader, json);
     cordon_json_type type = cordon_json_next(&reader).type;

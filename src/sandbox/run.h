@@ -271,7 +271,7 @@ void explain_result_size(Buffer *out, Text json, uint64_t limit);
 /* Starts to replay or to record, as the options ask. */
 void journal_open(Run *run);
 /* Ends the run, since the replay has not gone as the journal says. */
-_Noreturn void journal_diverge(Run *run, const char *what);
+[[noreturn]] void journal_diverge(Run *run, const char *what);
 /* While replaying: moves past `next`. After the last entry the run is live, and records if it was asked to.
  */
 void journal_advance(Run *run);
@@ -298,13 +298,13 @@ void loop_enter(Vm *vm);
 Text take_exception_message(Vm *vm);
 
 /* Each of these ends the run, and leaves its fiber. `site` may have no routine. */
-_Noreturn void end_with_exception(Run *run, Value exception, CodeSite site);
-_Noreturn void end_with_message(Run *run, cordon_error_kind kind, const Buffer *message, CodeSite site);
-_Noreturn void end_with_syntax_error(Run *run, const CompileError *error);
+[[noreturn]] void end_with_exception(Run *run, Value exception, CodeSite site);
+[[noreturn]] void end_with_message(Run *run, cordon_error_kind kind, const Buffer *message, CodeSite site);
+[[noreturn]] void end_with_syntax_error(Run *run, const CompileError *error);
 /* Needs no heap, so a poll may call it. */
-_Noreturn void end_at_limit(Run *run, cordon_error_kind kind);
+[[noreturn]] void end_at_limit(Run *run, cordon_error_kind kind);
 
-_Noreturn static inline void end_with_pending_exception(Run *run)
+[[noreturn]] static inline void end_with_pending_exception(Run *run)
 {
     end_with_exception(run, take_exception(run->vm), run->vm->throw_site);
 }

@@ -14,7 +14,7 @@ static void accept_result(Run *run, Value result)
     if (json.length > run->options.limits.result_bytes) {
         Buffer message = { .meter = &vm->meter };
         explain_result_size(&message, buffer_text(&json), run->options.limits.result_bytes);
-        end_with_message(run, CORDON_ERROR_BOUNDARY, &message, (CodeSite){ 0 });
+        end_with_message(run, CORDON_ERROR_BOUNDARY, &message, (CodeSite){});
     }
     if (written == ANSWER_YES)
         run->outcome.value = for_host(buffer_text(&json));

@@ -73,7 +73,7 @@ static bool is_typescript_modifier(TokenKind word)
 /* Such a word is the member's own name unless a name follows it. */
 static Modifiers parse_modifiers(Parser *p)
 {
-    Modifiers modifiers = { 0 };
+    Modifiers modifiers = {};
     for (;;) {
         TokenKind word = p->token.word;
         bool is_static = word == WORD_STATIC && !modifiers.is_static;

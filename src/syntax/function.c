@@ -318,7 +318,7 @@ static Node *try_long_arrow(Parser *p, unsigned restrictions)
         return NULL;
     Context context;
     Block block;
-    ParameterList list = { 0 };
+    ParameterList list = {};
     Function *function = new_arrow(p, p->token.start, at_word(p, WORD_ASYNC));
     accept_word(p, WORD_ASYNC);
     enter_function(p, &context, &block, function);

@@ -42,7 +42,7 @@ bool is_identifier_part(uint32_t code_point)
 
 NOINLINE ByteLanes last_lanes(const Parser *p, uint32_t offset)
 {
-    uint8_t bytes[LANES_SIZE] = { 0 };
+    uint8_t bytes[LANES_SIZE] = {};
     if (offset < p->end)
         short_bytes_copy(bytes, p->source + offset, p->end - offset);
     return lanes_load(bytes);

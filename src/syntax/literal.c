@@ -185,9 +185,8 @@ static uint32_t scan_octal_escape(Parser *p, uint32_t *at, uint32_t first)
 /* `*at` is just past a backslash, and before the end. Returns what is wrong, or NULL. */
 static const char *scan_escape(Parser *p, uint32_t *at)
 {
-    static const uint8_t controls[128] = {
-        ['b'] = '\b', ['f'] = '\f', ['n'] = '\n', ['r'] = '\r', ['t'] = '\t', ['v'] = '\v'
-    };
+    static const uint8_t controls[128] = { ['b'] = '\b', ['f'] = '\f', ['n'] = '\n',
+                                           ['r'] = '\r', ['t'] = '\t', ['v'] = '\v' };
     uint32_t first = read_code_point(p, at);
     int32_t value = (int32_t)first;
     if (unicode_is_line_terminator(first)) {

@@ -467,7 +467,7 @@ static void visit_any(Resolver *r, Node *node)
         break;
     case NODE_EVAL:
         resolve_eval_site(r, node->site);
-        FALLTHROUGH;
+        [[fallthrough]];
     case NODE_CALL:
     case NODE_NEW:
         visit_reference(r, node->callee, ACCESS_READ);

@@ -481,7 +481,7 @@ static Node *dispatch_statement(Parser *p, bool is_item)
         return parse_block(p);
     case WORD_DEBUGGER:
         advance(p);
-        FALLTHROUGH;
+        [[fallthrough]];
     case TOKEN_SEMICOLON:
         expect_semicolon(p);
         return new_node_here(p, NODE_EMPTY);

@@ -356,7 +356,7 @@ bool try_typescript_declaration(Parser *p, bool is_exported, Node **result)
     case WORD_NAMESPACE:
     case WORD_MODULE:
         advance(p);
-        FALLTHROUGH;
+        [[fallthrough]];
     case WORD_GLOBAL:
         *result = parse_namespace(p, is_exported);
         break;

@@ -290,7 +290,7 @@ bool idna_to_ascii(Buffer *out, Text domain)
     Units mapped = map_domain(out->meter, domain);
     if (mapped.length == UINT32_MAX)
         return false;
-    BidiCheck bidi = { 0 };
+    BidiCheck bidi = {};
     Label label;
     label.length = 0;
     for (uint32_t at = 0; at < mapped.length;) {

@@ -121,12 +121,12 @@ static void order_short_run(uint32_t *marks, size_t count)
 /* A counting sort, since a script can make a run as long as it likes. */
 static void order_long_run(Meter *meter, uint32_t *marks, size_t count)
 {
-    size_t starts[UINT8_MAX + 2] = { 0 };
+    size_t starts[UINT8_MAX + 2] = {};
     for (size_t at = 0; at < count; at++) {
         meter_spend(meter, FUEL_PER_STEP);
         starts[unicode_combining_class(marks[at]) + 1]++;
     }
-    for (size_t class = 1; class < COUNT_OF(starts); class ++)
+    for (size_t class = 1; class < COUNT_OF(starts); class++)
         starts[class] += starts[class - 1];
     uint32_t *ordered = meter_allocate(meter, count * sizeof *ordered);
     for (size_t at = 0; at < count; at++) {

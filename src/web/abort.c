@@ -82,7 +82,7 @@ static void announce(Vm *vm, Signal *signal)
         const Watch *watch = as_internal(signal->watches.values[at]);
         watch->fired(vm, signal->reason, watch->data);
     }
-    signal->watches = signal->dependents = signal->sources = (ValueList){ 0 };
+    signal->watches = signal->dependents = signal->sources = (ValueList){};
     if (signal->target.listeners)
         event_target_dispatch(vm, &signal->target, trusted_event_new(vm, "abort"));
 }
@@ -94,7 +94,7 @@ static void fire(Vm *vm, Signal *signal, Value reason)
     signal->reason =
         reason != UNDEFINED ? reason : dom_exception_new(vm, "AbortError", "This operation was aborted");
     /* Every dependent is aborted before any listener runs. */
-    ValueList fired = { 0 };
+    ValueList fired = {};
     list_push(vm, &fired, object_value(signal));
     for (uint32_t at = 0; at < signal->dependents.count; at++) {
         spend_fuel(vm, FUEL_PER_STEP);

@@ -18,7 +18,7 @@ static bool has_columns(Value row)
 static void collect_entries(Vm *vm, Grid *grid, Value collection)
 {
     bool is_map = is_kind(collection, KIND_MAP);
-    TableCursor cursor = { 0 };
+    TableCursor cursor = {};
     for (const Value *entry; (entry = table_next(vm, collection_table(collection), &cursor));) {
         list_push(vm, &grid->labels, is_map ? entry[0] : integer_value(grid->rows.count));
         list_push(vm, &grid->rows, entry[is_map]);
@@ -46,7 +46,7 @@ static bool collect_rows(Vm *vm, Grid *grid, Object *data)
 
 static bool choose_columns(Vm *vm, Grid *grid, Value chosen)
 {
-    ValueList names = { 0 };
+    ValueList names = {};
     if (!list_from_array_like(vm, chosen, &names))
         return false;
     for (uint32_t index = 0; index < names.count; index++) {
@@ -60,7 +60,7 @@ static bool choose_columns(Vm *vm, Grid *grid, Value chosen)
 
 static bool find_columns(Vm *vm, Grid *grid)
 {
-    ValueList keys = { 0 };
+    ValueList keys = {};
     for (uint32_t index = 0; index < grid->rows.count; index++) {
         spend_fuel(vm, FUEL_PER_STEP);
         Value row = grid->rows.values[index];
@@ -91,7 +91,7 @@ static void print_cell(Vm *vm, Buffer *out, Value value, size_t limit)
 static void print_heading(Vm *vm, Buffer *out, Grid *grid, size_t limit)
 {
     buffer_append_text(out, TEXT("| (index) |"));
-    TableCursor cursor = { 0 };
+    TableCursor cursor = {};
     for (const Value *name; (name = table_next(vm, &grid->columns, &cursor));)
         print_cell(vm, out, *name, limit);
     if (grid->has_plain_values)
@@ -117,7 +117,7 @@ static bool print_row(Vm *vm, Buffer *out, Grid *grid, uint32_t index, size_t li
     Value row = grid->rows.values[index];
     buffer_append_text(out, TEXT("\n|"));
     print_cell(vm, out, grid->labels.values[index], limit);
-    TableCursor cursor = { 0 };
+    TableCursor cursor = {};
     for (const Value *name; (name = table_next(vm, &grid->columns, &cursor));) {
         Value value = cell_value(vm, row, *name);
         if (is_thrown(value))

@@ -124,7 +124,7 @@ static void print_members(Inspector *inspector, Object *object, const ValueList 
 
 static void print_record(Inspector *inspector, Object *object)
 {
-    ValueList keys = { 0 };
+    ValueList keys = {};
     if (!enumerable_own_keys(inspector->vm, object, &keys)) {
         print_exception(inspector);
         return;
@@ -179,7 +179,7 @@ static void print_collection(Inspector *inspector, Object *collection)
     bool is_map = collection->cell.kind == KIND_MAP;
     print_class_and_size(inspector, collection, table->count);
     buffer_append_byte(inspector->out, '{');
-    TableCursor cursor = { 0 };
+    TableCursor cursor = {};
     const Value *entry;
     for (size_t index = 0; !is_full(inspector) && (entry = table_next(inspector->vm, table, &cursor));
          index++) {
@@ -202,7 +202,7 @@ static bool is_in_error_heading(Key key)
 /* The enumerable members, then `cause` and `errors`, which are not. */
 static bool list_error_members(Vm *vm, Object *error, ValueList *members)
 {
-    ValueList keys = { 0 };
+    ValueList keys = {};
     if (!enumerable_own_keys(vm, error, &keys))
         return false;
     for (uint32_t index = 0; index < keys.count; index++) {
@@ -224,7 +224,7 @@ static void print_error(Inspector *inspector, Object *error)
     if (nested)
         buffer_append_byte(inspector->out, '[');
     print_as_string(inspector, object_value(error));
-    ValueList members = { 0 };
+    ValueList members = {};
     if (!list_error_members(inspector->vm, error, &members)) {
         print_exception(inspector);
     } else if (members.count) {

@@ -71,10 +71,7 @@ bool string_is_among(const String *string, const char *words);
 CHECKED Value byte_array_new(Vm *vm, Text bytes);
 
 /* The tables of a class, given the rows of its prototype and what its constructor needs. */
-#define WEB_PROTOTYPE(table)                                       \
-    {                                                              \
-        .prototype = INTRINSIC_OBJECT_PROTOTYPE, PROPERTIES(table) \
-    }
+#define WEB_PROTOTYPE(table) { .prototype = INTRINSIC_OBJECT_PROTOTYPE, PROPERTIES(table) }
 #define WEB_CONSTRUCTOR(ID, class_name, function, length)             \
     .name = (class_name), .arity = (length), .construct = (function), \
     .instance_prototype = WEB(ID##_PROTOTYPE)

@@ -40,7 +40,7 @@ static Value clone_properties(Cloner *cloner, Object *original, Object *copy)
 {
     Vm *vm = cloner->vm;
     remember(cloner, original, object_value(copy));
-    ValueList keys = { 0 };
+    ValueList keys = {};
     if (!enumerable_own_keys(vm, original, &keys))
         return THROWN;
     for (uint32_t at = 0; at < keys.count; at++) {
@@ -89,8 +89,8 @@ static Value clone_collection(Cloner *cloner, Value original, Value copy)
     Vm *vm = cloner->vm;
     remember(cloner, as_object(original), copy);
     uint32_t width = 1U << collection_table(original)->shift;
-    ValueList contents = { 0 };
-    TableCursor cursor = { 0 };
+    ValueList contents = {};
+    TableCursor cursor = {};
     for (const Value *entry; (entry = table_next(vm, collection_table(original), &cursor));) {
         for (uint32_t part = 0; part < width; part++)
             list_push(vm, &contents, entry[part]);

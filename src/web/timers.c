@@ -163,7 +163,7 @@ void timers_cancel_intervals(Vm *vm)
     if (!timers)
         return;
     ValueList all = timers->queue;
-    timers->queue = (ValueList){ 0 };
+    timers->queue = (ValueList){};
     timers->referenced = 0;
     for (uint32_t index = 0; index < all.count; index++) {
         spend_fuel(vm, FUEL_PER_STEP);

@@ -9,7 +9,7 @@ enum {
 #include "web/intrinsics.def"
     INTRINSIC_AFTER_WEB
 };
-_Static_assert((int)INTRINSIC_AFTER_WEB <= (int)INTRINSIC_CAPACITY, "the Vm has room for every intrinsic");
+static_assert((int)INTRINSIC_AFTER_WEB <= (int)INTRINSIC_CAPACITY, "the Vm has room for every intrinsic");
 
 /* One of the numbers above, where an Intrinsic is wanted: WEB(URL_PROTOTYPE). */
 #define WEB(ID) ((Intrinsic)INTRINSIC_##ID)

@@ -129,7 +129,7 @@ bool is_json(cordon_text text)
 /* Reads each byte, so that the sanitizer sees a text that is no longer there. */
 static void touch(cordon_text text)
 {
-    Bytes copy = { 0 };
+    Bytes copy = {};
     bytes_add_text(&copy, text);
     bytes_free(&copy);
 }
@@ -170,7 +170,7 @@ cordon_run *run_to_end(const cordon_options *options, Bytes *journal)
 
 void check_with_script(const char *path, cordon_module **module, cordon_text input)
 {
-    Bytes text = { 0 }, problem = { 0 };
+    Bytes text = {}, problem = {};
     if (!*module) {
         if (!read_text_file(path, &text, &problem))
             fatal(EXIT_USAGE, "%s", bytes_string(&problem));

@@ -75,7 +75,7 @@ int judge_scripts(const char *title, const Bytes *scripts, bool (*passes)(const 
 
 static Bytes read_or_exit(const char *path)
 {
-    Bytes contents = { 0 }, problem = { 0 };
+    Bytes contents = {}, problem = {};
     if (!read_text_file(path, &contents, &problem))
         fatal(EXIT_USAGE, "%s", bytes_string(&problem));
     return contents;
@@ -91,7 +91,7 @@ static cordon_module *read_module(const char *name, const char *path)
 
 Fixtures fixtures_new(void)
 {
-    Bytes json = { 0 };
+    Bytes json = {};
     bytes_add_string(&json, "{\"title\":\"caf\\u00e9 \\u2615\",\"items\":{");
     for (int id = 0; id < 40; id++)
         bytes_add_format(&json, "%s\"item%d\":{\"id\":%d,\"tags\":[\"t%d\",0.5]}", id ? "," : "", id, id,

@@ -24,7 +24,7 @@ static const Flag flags[] = {
 static bool script_passes(const char *path)
 {
     cordon_run *run = start_script(path, &fixtures, settings.limits);
-    Host host = { 0 };
+    Host host = {};
     bool ok = expect_success(path, &host, host_finish(&host, run, settings.slice_us));
     host_free(&host);
     cordon_free(run);

@@ -25,7 +25,7 @@ typedef struct Checker {
     const Cell *cell; /* the one in hand */
 } Checker;
 
-static _Noreturn void report(const Checker *checker, int line, const char *condition)
+[[noreturn]] static void report(const Checker *checker, int line, const char *condition)
 {
     if (checker->cell)
         (void)fprintf(stderr, "In a cell of kind %d at %p:\n", checker->cell->kind,
@@ -283,7 +283,7 @@ static void find_regions(Checker *checker)
 
 static void check_free_lists(const Checker *checker)
 {
-    for (size_t class = 0; class < SPAN_CLASSES; class ++) {
+    for (size_t class = 0; class < SPAN_CLASSES; class++) {
         for (const Span *span = checker->vm->heap.spans[class]; span; span = span->next)
             CHECK(find_region(checker, chunk_of(span)) && span->cell.kind == KIND_FREE);
     }

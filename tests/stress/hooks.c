@@ -115,7 +115,7 @@ static void spoil_free_spans(const Heap *heap)
 /* Goes on allocating from where it was, so that what was just freed stays unused for as long as it can. */
 static void resume_allocation(Heap *heap, char *next)
 {
-    for (size_t class = 0; class < SPAN_CLASSES; class ++) {
+    for (size_t class = 0; class < SPAN_CLASSES; class++) {
         for (Span **link = &heap->spans[class]; *link; link = &(*link)->next) {
             Span *span = *link;
             char *end = (char *)span + cell_size(&span->cell);

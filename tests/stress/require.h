@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static inline _Noreturn void requirement_failed(const char *file, int line, const char *condition)
+[[noreturn]] static inline void requirement_failed(const char *file, int line, const char *condition)
 {
     (void)fprintf(stderr, "%s:%d: not true: %s\n", file, line, condition);
     abort();

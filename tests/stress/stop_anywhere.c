@@ -63,7 +63,7 @@ static bool branch(cordon_error_kind ending, uint64_t *total)
     pid_t child = fork();
     if (child == 0) {
         wanted_ending = ending;
-        stress = (Stress){ 0 };
+        stress = (Stress){};
         return true;
     }
     int status = 0;
@@ -140,7 +140,7 @@ static bool run_under(Stress settings, const char *path, Bytes *transcript)
     cordon_limits limits = script_limits();
     limits.log_bytes = CORDON_UNLIMITED;
     cordon_run *run = start_script(path, &fixtures, limits);
-    Host host = { 0 };
+    Host host = {};
     const cordon_outcome *outcome = host_finish(&host, run, 0);
     if (wanted_ending) {
         check_ending(&host, outcome);
@@ -158,7 +158,7 @@ static bool run_under(Stress settings, const char *path, Bytes *transcript)
 
 static bool script_passes(const char *path)
 {
-    Bytes unpaused = { 0 }, paused = { 0 };
+    Bytes unpaused = {}, paused = {};
     Stress stopping = { .fuel = 1, .before_allocation = stop_here, .before_poll = kill_here };
     Stress pausing = { .fuel = 1, .before_allocation = count_allocation, .before_poll = pause_here };
     if (!run_under(stopping, path, &unpaused) || !run_under(pausing, path, &paused))

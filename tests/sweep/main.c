@@ -93,7 +93,7 @@ static int64_t cpu_microseconds(void)
 /* Less the pages of files, which a fork maps afresh. */
 static long anonymous_resident_kib(void)
 {
-    Bytes status = { 0 }, problem = { 0 };
+    Bytes status = {}, problem = {};
     if (!read_text_file("/proc/self/status", &status, &problem))
         fatal(EXIT_FAILURE, "%s", bytes_string(&problem));
     long size = strtol(strstr(bytes_string(&status), "RssAnon:") + strlen("RssAnon:"), NULL, 10);
@@ -290,7 +290,7 @@ static void install(Vm *vm)
 
 static cordon_text read_or_exit(const char *path)
 {
-    Bytes contents = { 0 }, problem = { 0 };
+    Bytes contents = {}, problem = {};
     if (!read_text_file(path, &contents, &problem))
         fatal(EXIT_USAGE, "%s", bytes_string(&problem));
     return bytes_text(&contents);
@@ -322,7 +322,7 @@ static cordon_run *start_run(void)
 }
 
 /* A fork's run has ended, at a limit or by a throw in a job that the call queued. */
-static _Noreturn void end_fork(cordon_error_kind kind)
+[[noreturn]] static void end_fork(cordon_error_kind kind)
 {
     if (record_call()) {
         board->timeouts += kind == CORDON_ERROR_TIMEOUT;

@@ -75,7 +75,7 @@ static bool is_expected_to_fail(size_t index)
 /* One write, so that lines from several processes don't mix. */
 static void report(const char *label, size_t index, const char *mode, const char *message)
 {
-    Bytes line = { 0 };
+    Bytes line = {};
     bytes_add_format(&line, "%s %s%s: %.*s", label, paths[index], mode, MAX_MESSAGE_BYTES, message);
     for (size_t i = 0; i < line.length; i++)
         if ((unsigned char)line.data[i] < ' ')
@@ -97,7 +97,7 @@ static Verdict judge(size_t index)
 {
     Test test = test_read(paths[index]);
     Verdict verdict = test.left_out ? LEFT_OUT : PASSED;
-    Bytes failure = { 0 };
+    Bytes failure = {};
     for (int strict = !test.sloppy; verdict == PASSED && strict <= test.strict; strict++) {
         limit_cpu_time(settings.timeout_ms);
         if (test_passes(&test, strict, (uint32_t)settings.stress, &failure))
@@ -130,7 +130,7 @@ static void run_all(void)
 {
     board = mmap(NULL, sizeof(Board) + path_count, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     must_have(board == MAP_FAILED ? NULL : board);
-    pid_t workers[MAX_WORKERS] = { 0 };
+    pid_t workers[MAX_WORKERS] = {};
     for (size_t worker = 0; worker < settings.jobs; worker++)
         workers[worker] = start_worker(worker);
     int status;
@@ -166,7 +166,7 @@ static void print_totals(int depth)
 {
     for (size_t first = 0, end; first < path_count; first = end) {
         size_t length = folder_length(paths[first], depth);
-        size_t counts[VERDICT_COUNT] = { 0 };
+        size_t counts[VERDICT_COUNT] = {};
         for (end = first; end < path_count && folder_length(paths[end], depth) == length &&
                           memcmp(paths[end], paths[first], length) == 0;
              end++)
@@ -214,7 +214,7 @@ static int compare_paths(const void *left, const void *right)
 static void collect(char **prefixes, int count)
 {
     static char *standard[] = { "annexB", "built-ins", "language" };
-    Bytes found = { 0 };
+    Bytes found = {};
     for (int i = 0; i < (count ? count : (int)COUNT_OF(standard)); i++)
         suite_collect(count ? prefixes[i] : standard[i], &found);
     paths = BYTES_ITEMS(found, char *);
@@ -229,7 +229,7 @@ int main(int argc, char **argv)
         fatal(EXIT_USAGE, "give a checkout of Test262, and from 1 to %d jobs; see --help", MAX_WORKERS);
     if (settings.update && (!settings.expect.data || first + 1 < argc))
         fatal(EXIT_USAGE, "--update needs --expect, and a run of the whole suite");
-    Bytes problem = { 0 };
+    Bytes problem = {};
     if (settings.expect.data && !read_text_file(settings.expect.data, &expected_failures, &problem))
         fatal(EXIT_USAGE, "%s", bytes_string(&problem));
     char *list_path = settings.update ? must_have(realpath(settings.expect.data, NULL)) : NULL;

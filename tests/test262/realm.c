@@ -46,7 +46,7 @@ static size_t harness_index(cordon_text name)
     if (harness_count == MAX_HARNESS_FILES)
         fatal(EXIT_FAILURE, "the harness has more than %d files", MAX_HARNESS_FILES);
     HarnessFile *file = &harness_files[harness_count++];
-    Bytes path = { 0 }, problem = { 0 };
+    Bytes path = {}, problem = {};
     bytes_add_text(&file->name, name);
     bytes_add_format(&path, "../harness/%s", bytes_string(&file->name));
     if (!read_text_file(path.data, &file->source, &problem))
@@ -162,7 +162,7 @@ static bool wrap_json(Bytes *source, Bytes *problem)
     if (!check_json(bytes_text(source), problem))
         return false;
     Bytes json = *source;
-    *source = (Bytes){ 0 };
+    *source = (Bytes){};
     bytes_add_string(source, "export default JSON.parse(");
     bytes_add_quoted(source, bytes_text(&json));
     bytes_add_string(source, ");");
@@ -174,10 +174,10 @@ static bool wrap_json(Bytes *source, Bytes *problem)
 static Text read_module(Vm *vm, Text name)
 {
     const char *test_path = realm_of(vm)->test->path;
-    Bytes path = { 0 }, source = { 0 }, problem = { 0 };
+    Bytes path = {}, source = {}, problem = {};
     bytes_add_format(&path, "%.*s/%s", (int)(strrchr(test_path, '/') - test_path), test_path, name.data);
     bool json = text_ends_with(bytes_text(&path), cordon_string(".json"));
-    Text text = { 0 };
+    Text text = {};
     if (!read_text_file(path.data, &source, &problem))
         throw_type_error(vm, "%s", bytes_string(&problem));
     else if (json && !wrap_json(&source, &problem))

@@ -16,7 +16,7 @@ static Bytes left_out_features;
 
 static Bytes read_or_exit(const char *path)
 {
-    Bytes contents = { 0 }, problem = { 0 };
+    Bytes contents = {}, problem = {};
     if (!read_text_file(path, &contents, &problem))
         fatal(EXIT_USAGE, "%s", bytes_string(&problem));
     bytes_string(&contents);
@@ -63,7 +63,7 @@ void suite_collect(const char *prefix, Bytes *paths)
 {
     wanted_prefix = strncmp(prefix, "test/", 5) == 0 ? prefix + 5 : prefix;
     found_paths = paths;
-    Bytes root = { 0 };
+    Bytes root = {};
     const char *slash = strrchr(wanted_prefix, '/');
     if (access(wanted_prefix, F_OK) == 0)
         bytes_add_string(&root, wanted_prefix);
@@ -126,7 +126,7 @@ static bool list_has(cordon_text list, const char *wanted)
 
 static bool needs_left_out_feature(cordon_text features)
 {
-    Bytes line = { 0 };
+    Bytes line = {};
     bool found = false;
     for (cordon_text word; !found && (word = next_list_word(&features)).length; line.length = 0) {
         bytes_add_format(&line, "\n%.*s\n", (int)word.length, word.data);

@@ -12,7 +12,7 @@ typedef struct Hashes {
 static Hashes hashes_in_new_process(void)
 {
     int ends[2], status = 0;
-    Hashes hashes = { 0 };
+    Hashes hashes = {};
     assert_int_equal(pipe(ends), 0);
     pid_t child = fork();
     if (child == 0) {

@@ -14,7 +14,7 @@
 
 #include "cordon.h"
 
-#define TEST(name) static void name(__attribute__((unused)) void **state)
+#define TEST(name) static void name([[maybe_unused]] void **state)
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
 enum {

@@ -22,9 +22,9 @@ static cordon_options recording(const char *code, cordon_text journal)
 
 static Seen whole, rest;
 
-static int record_whole(__attribute__((unused)) void **state)
+static int record_whole([[maybe_unused]] void **state)
 {
-    cordon_options options = recording(script, (cordon_text){ 0 });
+    cordon_options options = recording(script, (cordon_text){});
     play(&options, 0, &whole);
     return strncmp(whole.ending.text, "[true,7,\"enough\",[\"", 19);
 }
@@ -161,7 +161,7 @@ TEST(a_replay_that_goes_another_way_is_refused)
         static Seen first;
         char source[100];
         (void)snprintf(source, sizeof source, "export default %s", rows[i][0]);
-        play_module(source, (cordon_text){ 0 }, &first);
+        play_module(source, (cordon_text){}, &first);
         (void)snprintf(source, sizeof source, "export default %s", rows[i][1]);
         play_module(source, note_text(&first.journal), &rest);
         assert_mentions(rest.ending.text, "invalid: The replay went another way");
@@ -173,7 +173,7 @@ TEST(a_replay_that_goes_another_way_is_refused)
 TEST(a_run_suspends_when_all_its_calls_are_deferred)
 {
     static Seen seen;
-    cordon_options options = recording("Promise.all([echo(1), echo(2)])", (cordon_text){ 0 });
+    cordon_options options = recording("Promise.all([echo(1), echo(2)])", (cordon_text){});
     cordon_run *run = cordon_start(&options);
     assert_int_equal(cordon_step(run, 0), CORDON_WAITING);
     take_events(run, &seen, false);
@@ -200,7 +200,7 @@ TEST(a_journal_takes_globals_in_any_order_and_as_datasets)
                               { cordon_string("b"), cordon_string("[2]"), NULL } };
     cordon_global turned[] = { { .name = cordon_string("b"), .dataset = dataset }, plain[0] };
     static Seen first;
-    cordon_options options = recording("echo(a, b)", (cordon_text){ 0 });
+    cordon_options options = recording("echo(a, b)", (cordon_text){});
     options.globals = plain;
     options.global_count = 2;
     play(&options, 0, &first);

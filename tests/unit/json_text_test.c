@@ -139,7 +139,7 @@ static void what_is_not_unicode_is_replaced(void **state)
     char out[64];
     size_t length = cordon_json_quote(cordon_string("\xFF/\x1F\xED\xA0\x80é\xE2\x82"), out);
     assert_text((cordon_text){ out, length }, "\"\uFFFD/\\u001f\uFFFD\uFFFD\uFFFDé\uFFFD\"");
-    assert_int_equal(cordon_json_quote((cordon_text){ 0 }, NULL), 2);
+    assert_int_equal(cordon_json_quote((cordon_text){}, NULL), 2);
 }
 
 static void quoting_round_trips(void **state)

@@ -21,7 +21,7 @@ static void blocks_never_overlap_and_fresh_ones_are_zero(UNUSED void **state)
     struct {
         char *start;
         size_t size;
-    } held[32] = { 0 };
+    } held[32] = {};
     uint64_t seed = 1;
     pool_set_limit(1 << 20);
     for (size_t round = 0; round < 2000; round++) {

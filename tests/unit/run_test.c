@@ -81,7 +81,7 @@ TEST(a_call_takes_one_answer)
     assert_int_equal(cordon_calls_in_flight(run), 4);
     assert_in_range(cordon_wait_us(run), 1000000, 30000000);
     assert_false(cordon_defer(run, 1));
-    assert_true(cordon_resolve(run, 1, (cordon_text){ 0 }));
+    assert_true(cordon_resolve(run, 1, (cordon_text){}));
     assert_false(cordon_reject(run, 1, cordon_string("\"again\"")));
     assert_false(cordon_resolve(run, 5, cordon_string("0")));
     assert_true(cordon_reject(run, 2, cordon_string("\"plain\"")));
@@ -145,7 +145,7 @@ TEST(another_thread_can_kill_a_run)
     assert_int_equal(pthread_create(&killer, NULL, kill_soon, run), 0);
     assert_int_equal(cordon_step(run, 0), CORDON_DONE);
     pthread_join(killer, NULL);
-    assert_false(cordon_next_event(run, &(cordon_event){ 0 }));
+    assert_false(cordon_next_event(run, &(cordon_event){}));
     assert_int_equal(cordon_get_outcome(run)->error.kind, CORDON_ERROR_KILLED);
     assert_int_equal(cordon_step(run, 0), CORDON_DONE);
     cordon_free(run);
@@ -175,7 +175,7 @@ TEST(a_run_can_be_aborted_or_freed_in_any_state)
 TEST(a_seed_fixes_the_random_numbers)
 {
     static Seen first;
-    uint8_t seed[CORDON_SEED_SIZE] = { 0 };
+    uint8_t seed[CORDON_SEED_SIZE] = {};
     cordon_options options = options_for("[Math.random(), crypto.randomUUID()]");
     play(&options, 0, &first);
     assert_string_not_equal(ending_of(&options), first.ending.text);

@@ -50,7 +50,7 @@ static void sees_through_the_usual_comparators(UNUSED void **state)
     assert_int_equal(vm_enter(vm, find_keys), VM_RETURNED);
     vm_free(vm);
     for (size_t index = 0; index < COUNT_OF(comparators); index++) {
-        SortKey key = found[index] ? keys[index] : (SortKey){ 0 };
+        SortKey key = found[index] ? keys[index] : (SortKey){};
         if (key.uses != comparators[index].uses || key.descending != comparators[index].descending ||
             key.breaks_ties != comparators[index].breaks_ties)
             fail_msg("src/builtins/array/sort_key.c misjudges %s", comparators[index].source);

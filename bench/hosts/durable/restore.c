@@ -26,7 +26,7 @@ static cordon_run *start(const Workload *workload, cordon_text from)
 static cordon_stats record(const Workload *workload)
 {
     journal.length = 0;
-    cordon_run *run = start(workload, (cordon_text){ 0 });
+    cordon_run *run = start(workload, (cordon_text){});
     for (cordon_status status = CORDON_WAITING; status != CORDON_DONE;) {
         status = cordon_step(run, 0);
         for (cordon_event event; cordon_next_event(run, &event);) {

@@ -108,7 +108,7 @@ static ALWAYS_INLINE ByteLanes load_text(const char *text, size_t length)
 {
     if (likely((uintptr_t)text % SMALLEST_PAGE <= SMALLEST_PAGE - LANES_SIZE))
         return lanes_load(text);
-    ByteLanes lanes = { 0 };
+    ByteLanes lanes = {};
     memcpy(&lanes, text, MIN(length, (size_t)LANES_SIZE));
     return lanes;
 }

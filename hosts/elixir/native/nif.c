@@ -24,7 +24,7 @@ bool read_text(ErlNifEnv *env, Term term, cordon_text *text)
 {
     ErlNifBinary binary;
     if (!enif_inspect_binary(env, term, &binary)) {
-        *text = (cordon_text){ 0 };
+        *text = (cordon_text){};
         return term == ATOM(nil);
     }
     *text = (cordon_text){ binary.size ? (const char *)binary.data : "", binary.size };

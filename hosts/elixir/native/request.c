@@ -21,10 +21,7 @@ static const struct {
     const char *name;
     size_t offset;
 } limit_fields[] = {
-#define LIMIT(name)                          \
-    {                                        \
-#name, offsetof(cordon_limits, name) \
-    }
+#define LIMIT(name) { #name, offsetof(cordon_limits, name) }
     LIMIT(timeout_ms), LIMIT(compute_ms),   LIMIT(memory_bytes),
     LIMIT(max_calls),  LIMIT(result_bytes), LIMIT(log_bytes),
 };

@@ -41,7 +41,7 @@ void run_destroy(UNUSED ErlNifEnv *env, void *resource)
         sweep(handle->run, handle->borrowed);
     else if (handle->borrowed)
         enif_free_env(handle->borrowed);
-    *handle = (Handle){ 0 };
+    *handle = (Handle){};
 }
 
 /* (request, borrow?). Borrowing keeps a copy of the term, which shares its large binaries. */

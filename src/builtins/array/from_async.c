@@ -82,7 +82,7 @@ static void fail(Vm *vm, Gathering *gathering)
 {
     gathering->failure = take_exception(vm);
     if (gathering->must_close) {
-        Value close = get_method(vm, gathering->iterator, ATOM(return ));
+        Value close = get_method(vm, gathering->iterator, ATOM(return));
         if (is_callable(close) && await(vm, gathering, call0(vm, close, gathering->iterator), NULL))
             return;
         take_exception(vm);

@@ -35,7 +35,7 @@ static Range clip(Range range, int64_t length)
 
 static ALWAYS_INLINE bool block_has(const uint8_t *bytes, unsigned shift, uint64_t item)
 {
-    ByteLanes found = { 0 };
+    ByteLanes found = {};
 #pragma GCC unroll 4
     for (size_t at = 0; at < SEARCH_BLOCK; at += LANES_SIZE)
         found |= lanes_equal_items(lanes_load(bytes + at), item, shift);

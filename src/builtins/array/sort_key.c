@@ -36,7 +36,7 @@ typedef struct Tracer {
     Register registers[MOST_REGISTERS];
 } Tracer;
 
-static const Register unknown = { HOLDS_UNKNOWN };
+static const Register unknown = { .holding = HOLDS_UNKNOWN };
 
 static Register traced_read(SortKey *key, Register source, Key name, bool iterates)
 {
@@ -274,7 +274,7 @@ static inline Value read_plainly(Vm *vm, KeyRead *read, Value source)
 Value sort_key_read(Vm *vm, SortKey *key, Value element)
 {
     spend_fuel(vm, (size_t)key->read_count * FUEL_PER_STEP);
-    Value values[MOST_KEY_READS] = { 0 };
+    Value values[MOST_KEY_READS] = {};
     for (unsigned read = 0; read < key->read_count; read++) {
         values[read] = read ? read_plainly(vm, &key->reads[read], values[key->reads[read].source]) : element;
         if (values[read] == EMPTY || is_nullish(values[read]))

@@ -1,6 +1,6 @@
 /* Maps and sets, for native code.
  *
- *     TableCursor cursor = { 0 };
+ *     TableCursor cursor = {};
  *     for (Value *entry; (entry = table_next(vm, collection_table(map), &cursor));) {
  *         Value key = entry[0], value = entry[1]; // a set's entry has only the first
  *         …                                       // may run script, and change the map

@@ -32,7 +32,7 @@ static Value for_each(Vm *vm, Table *table, Args args)
     Value callback = arg(args, 0);
     if (!table || !require_callable(vm, callback))
         return THROWN;
-    TableCursor cursor = { 0 };
+    TableCursor cursor = {};
     for (Value *entry; (entry = table_next(vm, table, &cursor));) {
         if (is_thrown(call3(vm, callback, arg(args, 1), entry[table->shift], entry[0], this_arg(args))))
             return THROWN;

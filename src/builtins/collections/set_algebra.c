@@ -93,7 +93,7 @@ Value set_intersection(Vm *vm, Args args)
         return THROWN;
     Value result = set_new(vm);
     if (operands.table->count <= operands.other_size) {
-        TableCursor cursor = { 0 };
+        TableCursor cursor = {};
         for (Value *entry; (entry = table_next(vm, operands.table, &cursor));) {
             Value key = *entry;
             Answer shared = other_has(vm, &operands, key);
@@ -124,7 +124,7 @@ Value set_difference(Vm *vm, Args args)
     Value result = copy_of(vm, operands.table);
     Table *remaining = collection_table(result);
     if (remaining->count <= operands.other_size) {
-        TableCursor cursor = { 0 };
+        TableCursor cursor = {};
         for (Value *entry; (entry = table_next(vm, remaining, &cursor));) {
             Answer shared = other_has(vm, &operands, *entry);
             if (shared == ANSWER_THROWN)
@@ -167,7 +167,7 @@ Value set_symmetric_difference(Vm *vm, Args args)
 /* Whether the other set gives this answer for each of the receiver's keys. */
 static Value other_always_answers(Vm *vm, const Operands *operands, Answer expected)
 {
-    TableCursor cursor = { 0 };
+    TableCursor cursor = {};
     for (Value *entry; (entry = table_next(vm, operands->table, &cursor));) {
         Answer answer = other_has(vm, operands, *entry);
         if (answer != expected)

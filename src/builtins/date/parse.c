@@ -266,7 +266,7 @@ static const struct {
 
 static bool read_word(Reader *reader)
 {
-    char word[5] = { 0 }; /* four letters tell a longer word from an abbreviation */
+    char word[5] = {}; /* four letters tell a longer word from an abbreviation */
     for (size_t length = 0; is_word_character(peek(reader)); reader->at++) {
         spend_fuel(reader->vm, 2);
         if (length < sizeof word - 1)

@@ -202,7 +202,7 @@ static bool add_keyed_source(Vm *vm, Zip *zip, Object *iterables, Key key)
 Value iterator_zip_keyed(Vm *vm, Args args)
 {
     Value padding;
-    ValueList keys = { 0 };
+    ValueList keys = {};
     Zip *zip = zip_new(vm, args, "Iterator.zipKeyed", advance_zip_keyed, &padding);
     if (!zip || !object_own_keys(vm, as_object(args.values[0]), &keys))
         return THROWN;

@@ -76,7 +76,7 @@ static Value wrapper_next(Vm *vm, Args args)
 static Value wrapper_return(Vm *vm, Args args)
 {
     WrappedIterator *wrapper = this_wrapper(vm, args, "%WrapForValidIteratorPrototype%.return");
-    Value method = wrapper ? get_method(vm, wrapper->iterator, ATOM(return )) : THROWN;
+    Value method = wrapper ? get_method(vm, wrapper->iterator, ATOM(return)) : THROWN;
     if (is_thrown(method))
         return THROWN;
     return method == UNDEFINED ? iterator_result_new(vm, UNDEFINED, true)
@@ -149,7 +149,7 @@ static Value set_tag(Vm *vm, Args args)
 
 static Value iterator_dispose(Vm *vm, Args args)
 {
-    Value method = get_method(vm, this_arg(args), ATOM(return ));
+    Value method = get_method(vm, this_arg(args), ATOM(return));
     if (!is_callable(method))
         return method;
     return is_thrown(call0(vm, method, this_arg(args))) ? THROWN : UNDEFINED;

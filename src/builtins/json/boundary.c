@@ -50,7 +50,7 @@ static char *write_entries(Writer *writer, char *out, Object *collection)
     Vm *vm = writer->vm;
     Table *table = collection_table(object_value(collection));
     Array *array = array_new(vm, table->count);
-    TableCursor cursor = { 0 };
+    TableCursor cursor = {};
     for (const Value *entry; (entry = table_next(vm, table, &cursor));) {
         spend_fuel(vm, FUEL_PER_STEP);
         array_push(vm, array,
@@ -63,9 +63,9 @@ static char *write_map(Writer *writer, char *out, Object *map)
 {
     Vm *vm = writer->vm;
     Table *table = collection_table(object_value(map));
-    ValueList keys = { 0 };
-    ValueList values = { 0 };
-    TableCursor cursor = { 0 };
+    ValueList keys = {};
+    ValueList values = {};
+    TableCursor cursor = {};
     for (const Value *entry; (entry = table_next(vm, table, &cursor));) {
         spend_fuel(vm, FUEL_PER_STEP);
         Value name = is_number(entry[0]) ? string_value(number_to_string(vm, as_number(entry[0]))) : entry[0];
@@ -90,12 +90,12 @@ static char *write_bytes(Writer *writer, char *out, const ArrayBuffer *buffer, s
 static char *write_error(Writer *writer, char *out, Object *error)
 {
     Vm *vm = writer->vm;
-    ValueList own = { 0 };
+    ValueList own = {};
     if (!enumerable_own_keys(vm, error, &own))
         return NULL;
     /* An error that lacks one of these gives undefined for it, which is left out. */
     const Key first[] = { ATOM(name), ATOM(message), ATOM(cause), ATOM(errors) };
-    ValueList keys = { 0 };
+    ValueList keys = {};
     for (size_t index = 0; index < COUNT_OF(first); index++)
         list_push(vm, &keys, first[index]);
     for (uint32_t index = 0; index < own.count; index++) {

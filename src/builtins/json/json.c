@@ -85,8 +85,8 @@ static String *string_from_written(Vm *vm, Text text)
     size_t at = 0;
     while (text.length - at >= LANES_SIZE) {
         /* A byte that continues a character is no unit, and one that starts four is two. */
-        SignedByteLanes surplus = { 0 };
-        ByteLanes beyond_latin1 = { 0 };
+        SignedByteLanes surplus = {};
+        ByteLanes beyond_latin1 = {};
         for (int loads = 0; loads < INT8_MAX && text.length - at >= LANES_SIZE; loads++, at += LANES_SIZE) {
             ByteLanes bytes = lanes_load(text.data + at);
             surplus += (SignedByteLanes)(bytes >= 0xF0) - (SignedByteLanes)((bytes & 0xC0) == 0x80);
@@ -121,7 +121,7 @@ static Value json_stringify(Vm *vm, Args args)
     Writer writer = { .vm = vm, .buffer = &buffer };
 
     Value replacer = arg(args, 1);
-    ValueList allowed_keys = { 0 };
+    ValueList allowed_keys = {};
     if (is_callable(replacer)) {
         writer.replacer = replacer;
     } else if (is_object(replacer)) {
@@ -132,7 +132,7 @@ static Value json_stringify(Vm *vm, Args args)
         writer.allowed_keys = array == ANSWER_YES ? &allowed_keys : NULL;
     }
 
-    Units gap = { 0 };
+    Units gap = {};
     char gap_storage[GAP_CAPACITY];
     if (!read_gap(vm, arg(args, 2), &gap))
         return THROWN;

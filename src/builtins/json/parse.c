@@ -41,7 +41,7 @@ static Parsed parse_array(Parser *parser, const char *cursor, Guess *guess);
 
 NOINLINE ByteLanes peek_last_lanes(const Parser *parser, const char *cursor)
 {
-    ByteLanes lanes = { 0 };
+    ByteLanes lanes = {};
     short_bytes_copy(&lanes, cursor, (size_t)(parser->end - cursor) % LANES_SIZE);
     return lanes;
 }
@@ -386,7 +386,7 @@ static ALWAYS_INLINE Parsed parse_members(Parser *parser, const char *cursor, Gu
             Parsed name = parse_name(parser, cursor, shape->count == 0);
             step = is_thrown(name.value) ? NULL : learn_step(parser, shape, name.value, guess);
             if (!step)
-                return parse_other_members(parser, shape, name, &(Guess){ 0 });
+                return parse_other_members(parser, shape, name, &(Guess){});
             cursor = name.cursor;
         }
         Parsed member = parse_value(parser, cursor, &step->inside);

@@ -14,9 +14,8 @@ enum {
 
 static char *write_escape(char *out, uint32_t unit)
 {
-    static const char letters['\\' + 1] = {
-        ['"'] = '"', ['\\'] = '\\', ['\b'] = 'b', ['\f'] = 'f', ['\n'] = 'n', ['\r'] = 'r', ['\t'] = 't'
-    };
+    static const char letters['\\' + 1] = { ['"'] = '"',  ['\\'] = '\\', ['\b'] = 'b', ['\f'] = 'f',
+                                            ['\n'] = 'n', ['\r'] = 'r',  ['\t'] = 't' };
     *out++ = '\\';
     if (unit < sizeof letters && letters[unit]) {
         *out++ = letters[unit];

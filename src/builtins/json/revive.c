@@ -54,7 +54,7 @@ static bool revive_elements(Reviving *reviving, Object *array, const ParseRecord
 static bool revive_members(Reviving *reviving, Object *object, const ParseRecord *record)
 {
     Vm *vm = reviving->parser->vm;
-    ValueList keys = { 0 };
+    ValueList keys = {};
     if (!enumerable_own_keys(vm, object, &keys))
         return false;
     /* Of two members with one key, the later is the one that was kept. */

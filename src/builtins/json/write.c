@@ -350,7 +350,7 @@ NOINLINE char *write_ordinary(Writer *writer, char *out, Object *object)
     }
     if (writer->allowed_keys)
         return write_members(writer, out, writer->allowed_keys, NULL);
-    ValueList keys = { 0 };
+    ValueList keys = {};
     return enumerable_own_keys(vm, object, &keys) ? write_members(writer, out, &keys, NULL) : NULL;
 }
 
@@ -429,7 +429,7 @@ Answer json_write(Vm *vm, Buffer *out, Value value, const JsonWriteOptions *opti
 
 void json_write_string(Buffer *out, Units units)
 {
-    Writer writer = { .buffer = out, .boundary = &(JsonWriteOptions){ 0 } };
+    Writer writer = { .buffer = out, .boundary = &(JsonWriteOptions){} };
     const char *end = write_quoted(&writer, begin_writing(&writer), units);
     out->length = (size_t)(end - out->data);
 }

@@ -38,7 +38,7 @@ static void append_step(Buffer *path, Key key)
 /* The path of the member or element that `innermost` is writing, or of the root if that is NULL. */
 static const char *describe_path(const Writer *writer, const Level *innermost)
 {
-    ValueList keys = { 0 };
+    ValueList keys = {};
     for (const Level *level = innermost; level; level = level->outer)
         list_push(writer->vm, &keys, level->key);
     Buffer path = { .meter = &writer->vm->meter };

@@ -43,7 +43,7 @@ bool descriptor_from_value(Vm *vm, Value value, Descriptor *descriptor)
         return false;
     }
     Object *fields = as_object(value);
-    *descriptor = (Descriptor){ 0 };
+    *descriptor = (Descriptor){};
     if (!read_attribute(vm, fields, ATOM(enumerable), PROPERTY_ENUMERABLE, descriptor) ||
         !read_attribute(vm, fields, ATOM(configurable), PROPERTY_CONFIGURABLE, descriptor))
         return false;

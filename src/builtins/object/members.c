@@ -22,7 +22,7 @@ static bool members_open(Vm *vm, Members *members, Value value)
         *members = (Members){ object, shape->count > 0 ? shape->table->keys : NULL, shape->count };
         return true;
     }
-    ValueList keys = { 0 };
+    ValueList keys = {};
     if (!object_own_keys(vm, object, &keys))
         return false;
     *members = (Members){ object, keys.values, keys.count };
@@ -73,7 +73,7 @@ Value object_keys(Vm *vm, Args args)
     const Shape *shape = object->shape;
     if (shape_is_record(shape) && shape->count > 0 && (shape_is_shared(shape) || shape->table->deleted == 0))
         return object_value(array_from_values(vm, shape->table->keys, shape->count));
-    ValueList keys = { 0 };
+    ValueList keys = {};
     return enumerable_own_keys(vm, object, &keys) ? array_from_keys(vm, &keys) : THROWN;
 }
 
@@ -194,7 +194,7 @@ Value object_group_by(Vm *vm, Args args)
     if (!group_by(vm, arg(args, 0), arg(args, 1), GROUP_BY_PROPERTY, &groups))
         return THROWN;
     Object *object = object_new_with_prototype(vm, NULL);
-    TableCursor cursor = { 0 };
+    TableCursor cursor = {};
     for (Value *group; (group = table_next(vm, &groups, &cursor));)
         object_add(vm, object, group[0], group[1], PROPERTY_PLAIN);
     return object_value(object);

@@ -71,7 +71,7 @@ static bool read_definition(Vm *vm, Object *properties, Key key, Buffer *definit
 static Value define_properties(Vm *vm, Object *object, Value source)
 {
     Object *properties = to_object(vm, source);
-    ValueList keys = { 0 };
+    ValueList keys = {};
     if (!properties || !object_own_keys(vm, properties, &keys))
         return THROWN;
     Buffer definitions = { .meter = &vm->meter, .scanned = true };
@@ -125,7 +125,7 @@ static Value static_get_own_descriptor(Vm *vm, Args args)
 static Value static_get_own_descriptors(Vm *vm, Args args)
 {
     Object *object = to_object(vm, arg(args, 0));
-    ValueList keys = { 0 };
+    ValueList keys = {};
     if (!object || !object_own_keys(vm, object, &keys))
         return THROWN;
     Object *descriptors = object_new(vm, keys.count);
@@ -144,7 +144,7 @@ static Value static_get_own_descriptors(Vm *vm, Args args)
 static Value own_keys_of_type(Vm *vm, Value value, bool symbols)
 {
     Object *object = to_object(vm, value);
-    ValueList keys = { 0 };
+    ValueList keys = {};
     if (!object || !object_own_keys(vm, object, &keys))
         return THROWN;
     uint32_t kept = 0;
@@ -251,7 +251,7 @@ static Value test_integrity(Vm *vm, Value value, uint8_t forbidden)
         }
         return TRUE_VALUE;
     }
-    ValueList keys = { 0 };
+    ValueList keys = {};
     if (!object_own_keys(vm, as_object(value), &keys))
         return THROWN;
     for (uint32_t index = 0; index < keys.count; index++) {

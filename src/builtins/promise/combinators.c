@@ -39,7 +39,7 @@ static bool react_to_element(Vm *vm, PromiseState state, Value value, Value reco
     Gathering *gathering = as_internal(record);
     if (gathering->combinator->collects[state])
         return !is_thrown(collect(vm, gathering, (uint32_t)as_int(index), state, value));
-    vm->throw_site = (CodeSite){ 0 };
+    vm->throw_site = (CodeSite){};
     return capability_settle(vm, &gathering->capability, state, value);
 }
 
@@ -179,6 +179,6 @@ Value promise_any(Vm *vm, Args args)
 
 Value promise_race(Vm *vm, Args args)
 {
-    static const Combinator race = { 0 };
+    static const Combinator race = {};
     return gather(vm, args, &race);
 }

@@ -52,7 +52,7 @@ static Answer checked_own_keys(Vm *vm, const Trap *trap, ValueList *keys)
             return trap_violation(vm, trap, keys->values[index], "returned duplicate entries");
     }
     Answer extensible = object_is_extensible(vm, trap->target);
-    ValueList required = { 0 };
+    ValueList required = {};
     if (extensible == ANSWER_THROWN || !object_own_keys(vm, trap->target, &required) ||
         !keep_required(vm, trap, &required, extensible == ANSWER_YES))
         return ANSWER_THROWN;

@@ -189,7 +189,7 @@ Value regexp_prototype_replace(Vm *vm, Args args)
     if (likely(plain))
         return replace_plainly(vm, &replacer, plain);
 
-    ValueList results = { 0 };
+    ValueList results = {};
     if (!collect_results(vm, as_object(this_arg(args)), replacer.subject, &results))
         return THROWN;
     for (uint32_t at = 0; at < results.count; at++) {

@@ -6,7 +6,7 @@ static void append_hex_escape(StringBuilder *builder, uint32_t unit)
 {
     builder_append_ascii(builder, unit <= 0xFF ? "\\x" : "\\u");
     for (int shift = unit <= 0xFF ? 4 : 12; shift >= 0; shift -= 4)
-        builder_append_code_point(builder, (uint32_t) "0123456789abcdef"[unit >> shift & 15]);
+        builder_append_code_point(builder, (uint32_t)"0123456789abcdef"[unit >> shift & 15]);
 }
 
 static void append_escaped(StringBuilder *builder, uint32_t code_point, bool first)

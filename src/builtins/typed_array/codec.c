@@ -60,7 +60,7 @@ Value base64_encode(Vm *vm, const uint8_t *bytes, size_t length, Base64Alphabet 
         spend_fuel(vm, 3);
         encode_group(bytes + at, base64_digits[alphabet], out);
     }
-    uint8_t last[3] = { 0 };
+    uint8_t last[3] = {};
     char last_text[4];
     memcpy(last, bytes + length - rest, rest);
     encode_group(last, base64_digits[alphabet], last_text);

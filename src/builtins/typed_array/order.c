@@ -46,7 +46,7 @@ static bool sort_few(Vm *vm, View *view, size_t count)
     uint64_t ranks[MOST_COMPARED];
     for (size_t index = 0; index < count; index++)
         ranks[index] = to_rank(ranking, element_load(element_address(view, (int64_t)index), view->shift));
-    bool sorted = sort_items(vm, ranks, count, &(Order){ 0 });
+    bool sorted = sort_items(vm, ranks, count, &(Order){});
     for (size_t index = 0; index < count; index++)
         element_store(element_address(view, (int64_t)index), view->shift, from_rank(ranking, ranks[index]));
     return sorted;

@@ -63,7 +63,7 @@ static void command_free(Command *command)
  * id to all of its calls. */
 static Bytes environment_for(Command *command)
 {
-    Bytes settings = { 0 };
+    Bytes settings = {};
     for (char **setting = environ; *setting; setting++)
         if (!text_starts_with(cordon_string(*setting), cordon_string(id_prefix)))
             bytes_add(&settings, setting, sizeof(char *));
@@ -121,7 +121,7 @@ static int command_start(Command *command)
 /* Takes `message`. `exit_code` is left out if it is 0. */
 static void reject(Commands *commands, const Command *command, Bytes message, int exit_code)
 {
-    Bytes error = { 0 };
+    Bytes error = {};
     bytes_add_string(&error, "{\"message\":");
     bytes_add_quoted(&error, bytes_text(&message));
     if (exit_code)
@@ -136,7 +136,7 @@ static void reject(Commands *commands, const Command *command, Bytes message, in
  * which may hold a secret. */
 static Bytes message_about(const Command *command, const char *what)
 {
-    Bytes message = { 0 };
+    Bytes message = {};
     bytes_add_text(&message, bytes_text(&command->name));
     bytes_add_format(&message, " %s", what);
     return message;

@@ -15,7 +15,7 @@ static const char usage[] =
 int describe_main(int argc, char **argv)
 {
     Invocation invocation = invocation_parse(argc, argv, usage, false);
-    Bytes text = { 0 };
+    Bytes text = {};
     if (!invocation_load(&invocation, &text))
         fatal(EXIT_USAGE, "%s", bytes_string(&text));
     write_description(&text, &invocation.options);

@@ -219,7 +219,7 @@ void display_text(Display *display, cordon_text text)
 
 static void print_done_object(Display *display, const cordon_outcome *outcome)
 {
-    Bytes done = { 0 };
+    Bytes done = {};
     bytes_add_string(&done, "{\"type\":\"done\",");
     write_outcome_members(&done, outcome);
     bytes_add_string(&done, ",\"logs\":[");

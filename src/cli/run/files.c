@@ -121,7 +121,7 @@ bool read_utf8_file(const char *path, Bytes *contents, Bytes *problem)
 {
     if (!read_text_file(path, contents, problem))
         return false;
-    Bytes fault = { 0 };
+    Bytes fault = {};
     bool valid = check_utf8(bytes_text(contents), &fault) || refuse_file(path, bytes_string(&fault), problem);
     bytes_free(&fault);
     return valid;
@@ -129,7 +129,7 @@ bool read_utf8_file(const char *path, Bytes *contents, Bytes *problem)
 
 bool check_json_file(const char *path, cordon_text contents, Bytes *problem)
 {
-    Bytes fault = { 0 };
+    Bytes fault = {};
     if (check_json(contents, &fault))
         return true;
     bytes_add_format(problem, "%s is not valid JSON: %s", file_label(path),

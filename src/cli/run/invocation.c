@@ -108,7 +108,7 @@ static bool load_globals(Invocation *invocation, Bytes *problem)
     Loaded *loaded = &invocation->loaded;
     for (size_t i = 0; i < BYTES_COUNT(invocation->globals, Binding); i++) {
         Binding binding = BYTES_ITEMS(invocation->globals, Binding)[i];
-        Bytes json = { 0 };
+        Bytes json = {};
         bool was_read = read_utf8_file(binding.value, &json, problem);
         cordon_global global = { .name = binding.name, .json = { json.data, json.length } };
         bytes_add(&loaded->globals, &global, sizeof global);

@@ -1,5 +1,5 @@
-/* A package's files are registered as NAME/path/in/the/folder, so that their relative imports find each other.
- * Symbolic links inside the folder aren't followed, so a script can reach nothing outside it. */
+/* A package's files are registered as NAME/path/in/the/folder, so that their relative imports find each
+ * other. Symbolic links inside the folder aren't followed, so a script can reach nothing outside it. */
 #include "cli/run/modules.h"
 
 #include "cli/run/files.h"
@@ -33,7 +33,7 @@ static bool is_json_file(cordon_text path)
 static bool load_file(cordon_text name, const char *path, bool in_package, Bytes *modules, Bytes *problem)
 {
     /* The library tells JSON by the module's name, and finds NAME.json for NAME. */
-    Bytes source = { 0 }, full_name = { 0 };
+    Bytes source = {}, full_name = {};
     bytes_add_text(&full_name, name);
     bytes_add_string(&full_name, is_json_file(cordon_string(path)) && !is_json_file(name) ? ".json" : "");
     bool loaded = (in_package ? read_text_file : read_utf8_file)(path, &source, problem);
@@ -59,7 +59,7 @@ static bool load_package_file(Package *package)
     cordon_text inside = cordon_string(path + package->root_length + 1);
     if (!is_module_file(inside))
         return true;
-    Bytes name = { 0 };
+    Bytes name = {};
     bytes_add_text(&name, package->name);
     bytes_add_format(&name, "/%s", inside.data);
     bool loaded = load_file(bytes_text(&name), path, true, package->modules, package->problem);
@@ -95,7 +95,8 @@ static bool load_folder(Package *package)
     return loaded;
 }
 
-/* The library would read a malformed one as far as it could, and scripts would then miss the package's entry. */
+/* The library would read a malformed one as far as it could, and scripts would then miss the package's entry.
+ */
 static bool check_manifest(Package *package)
 {
     bytes_add_string(&package->path, "/package.json");
@@ -103,7 +104,7 @@ static bool check_manifest(Package *package)
     struct stat status;
     if (lstat(path, &status) != 0)
         return true;
-    Bytes manifest = { 0 };
+    Bytes manifest = {};
     bool valid = read_text_file(path, &manifest, package->problem) &&
                  check_json_file(path, bytes_text(&manifest), package->problem);
     bytes_free(&manifest);

@@ -158,7 +158,7 @@ int journal_main(int argc, char **argv)
     int first = parse_flags(argc, argv, flags, COUNT_OF(flags), usage, &full);
     if (argc - first != 1)
         fatal(EXIT_USAGE, "give one journal; see `cordon journal --help`");
-    Bytes contents = { 0 }, problem = { 0 };
+    Bytes contents = {}, problem = {};
     if (!read_file(argv[first], &contents, &problem))
         fatal(EXIT_USAGE, "%s", bytes_string(&problem));
 

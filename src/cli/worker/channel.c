@@ -49,7 +49,7 @@ static Bytes change_buffer(Input *input, Bytes next)
 Bytes input_lend_buffer(Input *input)
 {
     Bytes spare = input->spare;
-    input->spare = (Bytes){ 0 };
+    input->spare = (Bytes){};
     return change_buffer(input, spare);
 }
 

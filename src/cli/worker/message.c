@@ -17,7 +17,7 @@ static cordon_json_token *find_member(Message *message, cordon_text name)
 
 bool message_parse(Message *message, cordon_text line, Bytes *problem)
 {
-    *message = (Message){ 0 };
+    *message = (Message){};
     cordon_json_reader reader;
     cordon_json_open(&reader, line);
     if (cordon_json_next(&reader).type != CORDON_JSON_OBJECT) {
@@ -29,7 +29,7 @@ bool message_parse(Message *message, cordon_text line, Bytes *problem)
         cordon_text name = unquote_in_place(key);
         cordon_json_token *member = find_member(message, name);
         if (member)
-            *member = value.type == CORDON_JSON_NULL ? (cordon_json_token){ 0 } : value;
+            *member = value.type == CORDON_JSON_NULL ? (cordon_json_token){} : value;
         else if (!message->unknown.data)
             message->unknown = name;
     }

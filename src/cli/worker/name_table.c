@@ -73,5 +73,5 @@ void name_table_free(NameTable *table, void (*release)(void *record))
         }
     }
     free(table->buckets);
-    *table = (NameTable){ 0 };
+    *table = (NameTable){};
 }

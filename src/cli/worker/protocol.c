@@ -56,7 +56,7 @@ static bool handle_start(Worker *worker, const Request *request)
         return false;
     cordon_options options;
     bool confirmed = true;
-    JobSettings settings = { 0 };
+    JobSettings settings = {};
     if (!starter_read(&worker->starter, &request->message, &options, &worker->problem) ||
         !read_flag(request->message.awaitStored, "awaitStored", &confirmed, &worker->problem) ||
         !read_flag(request->message.notify, "notify", &settings.notifies, &worker->problem) ||
@@ -70,7 +70,7 @@ static bool handle_start(Worker *worker, const Request *request)
         send_done(&worker->output, bytes_text(&worker->id), &outcome);
         return true;
     }
-    Bytes borrowed = options.borrow ? input_lend_buffer(&worker->input) : (Bytes){ 0 };
+    Bytes borrowed = options.borrow ? input_lend_buffer(&worker->input) : (Bytes){};
     settings.timeout_ms = options.limits.timeout_ms;
     if (options.record)
         settings.recording = confirmed ? RECORDING_CONFIRMED : RECORDING_STREAMED;
@@ -85,7 +85,7 @@ static bool handle_describe(Worker *worker, const Request *request)
     if (!require_free_id(worker) ||
         !starter_read(&worker->starter, &request->message, &options, &worker->problem))
         return false;
-    Bytes text = { 0 }, json = { 0 };
+    Bytes text = {}, json = {};
     write_description(&text, &options);
     bytes_add_quoted(&json, bytes_text(&text));
     send_done(&worker->output, bytes_text(&worker->id),
@@ -279,11 +279,11 @@ static bool dispatch(Worker *worker, const Request *request)
         const char *type;
         bool (*handle)(Worker *worker, const Request *request);
     } handlers[] = {
-        { "start", handle_start },     { "resolve", handle_resolve },   { "reject", handle_reject },
-        { "stored", handle_stored },   { "sync", handle_sync },         { "defer", handle_defer },
-        { "suspend", handle_suspend }, { "dataset", handle_dataset },   { "abort", handle_abort },
-        { "kill", handle_kill },       { "module", handle_module },     
-        { "drop", handle_drop },       { "describe", handle_describe },
+        { "start", handle_start },       { "resolve", handle_resolve }, { "reject", handle_reject },
+        { "stored", handle_stored },     { "sync", handle_sync },       { "defer", handle_defer },
+        { "suspend", handle_suspend },   { "dataset", handle_dataset }, { "abort", handle_abort },
+        { "kill", handle_kill },         { "module", handle_module },   { "drop", handle_drop },
+        { "describe", handle_describe },
     };
     for (size_t i = 0; i < COUNT_OF(handlers); i++)
         if (text_is(request->type, handlers[i].type))
@@ -339,7 +339,7 @@ bool worker_take_line(Worker *worker)
     bool parsed = message_parse(&request.message, line, &worker->problem);
     request.line_length = line.length;
     request.type = request.message.type.type == CORDON_JSON_STRING ? unquote_in_place(request.message.type)
-                                                                   : (cordon_text){ 0 };
+                                                                   : (cordon_text){};
     read_id(worker, request.message.id);
     if (status == LINE_TOO_LONG)
         refuse_long_line(worker, &request);

@@ -124,7 +124,7 @@ static void send_events(Scheduler *scheduler, Job *job)
 /* The engine saw a kill. The host is told the cause. */
 static void send_eviction(Scheduler *scheduler, const Job *job, cordon_outcome outcome)
 {
-    Bytes message = { 0 };
+    Bytes message = {};
     bytes_add_format(&message,
                      "The run was stopped to keep the worker within its memory budget of %" PRIu64 " bytes",
                      scheduler->budget);

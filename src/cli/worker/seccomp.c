@@ -2,12 +2,8 @@
 
 #include "cli/bytes.h"
 
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-#define SANITIZED
-#elif defined(__has_feature)
 #if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
 #define SANITIZED
-#endif
 #endif
 
 #if !defined(__linux__) || defined(SANITIZED)

@@ -178,7 +178,7 @@ static bool read_functions(Starter *starter, cordon_json_token member, cordon_op
         return false;
     starter->functions.length = starter->parts.length = starter->joined_names.length = 0;
     while (walk_next(&walk)) {
-        cordon_function function = { 0 };
+        cordon_function function = {};
         if (walk.value.type == CORDON_JSON_STRING)
             function.name = unquote_in_place(walk.value);
         else if (!read_parts(starter, walk.value, &function, problem))

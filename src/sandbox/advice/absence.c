@@ -32,7 +32,7 @@ static void advise_on_outcome(Advice *advice, Text callee)
     if (is_among_words(name, "find findLast match exec get pop shift at"))
         advise(advice, "%.*s() gives that when it finds nothing: check first, or use `?.`.", (int)name.length,
                name.data);
-    else if (text_equals(name, TEXT("forEach")))
+    else if (texts_equal(name, TEXT("forEach")))
         advise(advice, "forEach() gives nothing: use map().");
 }
 
@@ -42,7 +42,7 @@ static bool is_host_function(const Advice *advice, Text path)
         spend_fuel(advice->vm, FUEL_PER_STEP);
         const char *comma = memchr(rest.data, ',', rest.length);
         Text name = { rest.data, comma ? (size_t)(comma - rest.data) : rest.length };
-        if (text_equals(name, path))
+        if (texts_equal(name, path))
             return true;
         size_t skipped = MIN(name.length + sizeof ", " - 1, rest.length);
         rest = (Text){ rest.data + skipped, rest.length - skipped };
@@ -89,9 +89,9 @@ static void advise_on_variable(Advice *advice, Text name, Read traced)
     Declaration declaration = declaration_of(advice, name);
     Text callee = declaration.callee, path = declaration.path;
     Member origin = declaration.is_pattern ? (Member){ path, name } : split_member(path);
-    if (text_equals(name, TEXT("this"))) {
+    if (texts_equal(name, TEXT("this"))) {
         advise(advice, "A method that is passed on loses its object: wrap the call in an arrow function.");
-    } else if (origin.object.length > 0 && text_equals(declaration.keyword, TEXT("const"))) {
+    } else if (origin.object.length > 0 && texts_equal(declaration.keyword, TEXT("const"))) {
         advise(advice, "It was read from `%s` on line %u.", describe_source(vm, origin.object),
                source_place(&vm->meter, advice->source, declaration.position).line);
         advise_on_member(advice, origin, traced);
@@ -143,7 +143,7 @@ void advise_on_missing_argument(Advice *advice)
     if (argument.length == 0 || is_among_words(argument, "undefined null"))
         return;
     advise(advice, "`%s` has no value.", describe_source(advice->vm, argument));
-    advise_on_origin(advice, argument, (Read){ 0 });
+    advise_on_origin(advice, argument, (Read){});
 }
 
 /* ---- Iteration ---- */

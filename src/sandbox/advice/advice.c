@@ -32,7 +32,7 @@ bool is_among_words(Text word, const char *words)
 {
     while (*words) {
         size_t length = strcspn(words, " ");
-        if (text_equals(word, (Text){ words, length }))
+        if (texts_equal(word, (Text){ words, length }))
             return true;
         words += length + (words[length] == ' ');
     }
@@ -50,7 +50,7 @@ void advice_append(Vm *vm, Buffer *message, const ErrorObject *error, Text funct
     if (site.subject_end - site.subject_start <= LONGEST_SUBJECT)
         *(error->registers ? &advice.subject : &advice.callee) =
             (Text){ source.data + site.subject_start, site.subject_end - site.subject_start };
-    static void (*const advisers[])(Advice * advice) = {
+    static void (*const advisers[])(Advice *advice) = {
         [MISTAKE_NONE] = advise_on_message,           [MISTAKE_NOT_DEFINED] = advise_on_name,
         [MISTAKE_NOT_CALLABLE] = advise_on_call,      [MISTAKE_NULLISH_ACCESS] = advise_on_nullish,
         [MISTAKE_NOT_ITERABLE] = advise_on_iteration,

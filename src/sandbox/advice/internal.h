@@ -32,12 +32,6 @@ void advise_on_iteration(Advice *advice);
 /* For a builtin whose first argument was null or undefined. */
 void advise_on_missing_argument(Advice *advice);
 
-static inline bool text_equals(Text left, Text right)
-{
-    return left.length == right.length &&
-           (left.length == 0 || memcmp(left.data, right.data, left.length) == 0);
-}
-
 /* Whether `word` is in a list of words that spaces part. */
 bool is_among_words(Text word, const char *words);
 

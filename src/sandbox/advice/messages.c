@@ -90,7 +90,7 @@ void advise_on_message(Advice *advice)
     enum {
         SEARCHED_BYTES = 200
     };
-    char text[SEARCHED_BYTES + 2] = { 0 };
+    char text[SEARCHED_BYTES + 2] = {};
     if (advice->message->length > 0)
         memcpy(text, advice->message->data, MIN(advice->message->length, (size_t)SEARCHED_BYTES));
     text[strlen(text)] = '\n'; /* so that a part can stand for the message's end */

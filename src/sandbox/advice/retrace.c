@@ -161,7 +161,7 @@ static Read read_of(const Trail *trail, uint32_t step)
     else if (*pc == OP_GET_ELEMENT)
         name = operand_of(trail, step, pc[3]);
     if (name == EMPTY || is_object(name))
-        return (Read){ 0 };
+        return (Read){};
     Key key = to_key(trail->vm, name);
     return (Read){ is_thrown(key) ? EMPTY : operand_of(trail, step, pc[2]), key };
 }
@@ -224,13 +224,13 @@ static size_t operand_at_fault(Word opcode)
 Read retrace_read(Vm *vm, const ErrorObject *error)
 {
     if (!error->registers)
-        return (Read){ 0 };
+        return (Read){};
     const Word *failure = instruction_at(vm, error->sites[0]);
     size_t operand = operand_at_fault(*failure);
     if (operand == 0 || error->registers[failure[operand]] != error->culprit)
-        return (Read){ 0 };
+        return (Read){};
     Trail trail = { .vm = vm, .routine = error->sites[0].routine, .registers = error->registers };
     collect_loads(&trail, failure);
     int32_t writer = last_writer(&trail, trail.count, failure[operand]);
-    return writer == NOT_FOUND ? (Read){ 0 } : read_of(&trail, (uint32_t)writer);
+    return writer == NOT_FOUND ? (Read){} : read_of(&trail, (uint32_t)writer);
 }

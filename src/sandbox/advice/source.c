@@ -146,12 +146,12 @@ static bool binds_name(Scanner *scanner, Text name, Declaration *declaration)
     Text token = next_token(scanner);
     declaration->is_pattern = is_mark(token, "{[") && is_among_words(declaration->keyword, "const let var");
     if (!declaration->is_pattern)
-        return text_equals(token, name);
+        return texts_equal(token, name);
     bool found = false;
     for (int depth = 1, count = 0; depth > 0 && count < LONGEST_PATTERN; count++) {
         token = next_token(scanner);
         depth += is_mark(token, "{[") - is_mark(token, "}]");
-        found = found || (text_equals(token, name) && !is_mark(peek_token(*scanner), ":"));
+        found = found || (texts_equal(token, name) && !is_mark(peek_token(*scanner), ":"));
     }
     return found;
 }
@@ -169,8 +169,8 @@ static void read_initializer(Scanner *scanner, Declaration *declaration)
     if (!is_mark(token, "="))
         return;
     Text first = next_token(scanner);
-    declaration->is_async = text_equals(first, TEXT("async"));
-    declaration->is_awaited = text_equals(first, TEXT("await"));
+    declaration->is_async = texts_equal(first, TEXT("async"));
+    declaration->is_awaited = texts_equal(first, TEXT("await"));
     if (declaration->is_awaited)
         first = next_token(scanner);
     for (Text last = first; is_word(last) && scanner->at - first.data < LONGEST_CALLEE;
@@ -188,7 +188,7 @@ static void read_initializer(Scanner *scanner, Declaration *declaration)
 
 Declaration find_declaration(Vm *vm, Text source, Text name, size_t position)
 {
-    Declaration found = { 0 };
+    Declaration found = {};
     Scanner scanner = scan(vm, source);
     Text previous = NO_SUBJECT;
     for (Text token; (token = next_token(&scanner)).length > 0; previous = token) {
@@ -199,7 +199,7 @@ Declaration find_declaration(Vm *vm, Text source, Text name, size_t position)
         if (!is_among_words(token, "const let var function class interface type") || is_mark(previous, ".") ||
             !binds_name(&ahead, name, &declaration))
             continue;
-        declaration.is_async = text_equals(previous, TEXT("async"));
+        declaration.is_async = texts_equal(previous, TEXT("async"));
         read_initializer(&ahead, &declaration);
         found = declaration;
     }
@@ -245,10 +245,10 @@ bool is_accumulator(Vm *vm, Text source, Text name, size_t position)
     Scanner scanner = scan(vm, (Text){ source.data, position });
     bool follows_reduce = false;
     for (Text token; (token = next_token(&scanner)).length > 0;) {
-        if (follows_reduce && text_equals(token, name))
+        if (follows_reduce && texts_equal(token, name))
             return true;
-        if (!is_mark(token, "(") && !text_equals(token, TEXT("function")))
-            follows_reduce = text_equals(token, TEXT("reduce"));
+        if (!is_mark(token, "(") && !texts_equal(token, TEXT("function")))
+            follows_reduce = texts_equal(token, TEXT("reduce"));
     }
     return false;
 }
@@ -291,7 +291,7 @@ Member split_member(Text expression)
         for (object = expression; object.length > 0 && is_word_part(object.data[object.length - 1]);)
             object.length--;
         if (object.length == 0 || object.data[object.length - 1] != '.')
-            return (Member){ 0 };
+            return (Member){};
         name = (Text){ object.data + object.length, expression.length - object.length };
     }
     return (Member){ trim_end(object, ".?! \t\r\n"), name };

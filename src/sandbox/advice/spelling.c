@@ -55,7 +55,7 @@ void nearest_consider(Vm *vm, Nearest *nearest, Text candidate)
 {
     spend_fuel(vm, 8 * (size_t)FUEL_PER_STEP);
     if (candidate.length > LONGEST_NAME || nearest->wanted.length > LONGEST_NAME ||
-        text_equals(candidate, nearest->wanted))
+        texts_equal(candidate, nearest->wanted))
         return;
     Folded wanted = fold(nearest->wanted), other = fold(candidate);
     size_t longer = MAX(wanted.length, other.length);

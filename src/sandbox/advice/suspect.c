@@ -12,10 +12,10 @@ void advise_of_type(Advice *advice, Suspect suspect)
 
 Declaration declaration_of(Advice *advice, Text expression)
 {
-    Declaration found = { 0 };
+    Declaration found = {};
     if (is_identifier(expression))
         found = find_declaration(advice->vm, advice->source, expression, advice->position);
-    return found.position > advice->position ? (Declaration){ 0 } : found;
+    return found.position > advice->position ? (Declaration){} : found;
 }
 
 bool advise_of_semicolon(Advice *advice, Text expression)

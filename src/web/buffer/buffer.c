@@ -209,7 +209,7 @@ static Value buffer_concat(Vm *vm, Args args)
 {
     if (!is_kind(arg(args, 0), KIND_ARRAY))
         return throw_argument_type(vm, "list", "an instance of Array", arg(args, 0));
-    ValueList parts = { 0 };
+    ValueList parts = {};
     if (!list_from_array_like(vm, arg(args, 0), &parts))
         return THROWN;
     size_t total = 0;

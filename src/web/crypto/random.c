@@ -23,7 +23,7 @@ static void quarter_round(uint32_t *a, uint32_t *b, uint32_t *c, uint32_t *d)
 
 void chacha20_block(const uint8_t key[32], uint64_t counter, uint8_t out[64])
 {
-    uint32_t start[16] = { 0 };
+    uint32_t start[16] = {};
     memcpy(start, "expand 32-byte k", 16);
     memcpy(start + 4, key, 32);
     memcpy(start + 12, &counter, sizeof counter);

@@ -117,7 +117,7 @@ static void hash(Meter *meter, const Sha *sha, const uint8_t *first_block, Text 
     }
 
     /* The rest, a set bit, and the length in the last two words. */
-    uint8_t tail[2 * SHA_MAX_BLOCK] = { 0 };
+    uint8_t tail[2 * SHA_MAX_BLOCK] = {};
     size_t rest = message.length - at;
     meter_move(meter, tail, message.data + at, rest);
     tail[rest] = 0x80;
@@ -143,7 +143,7 @@ void sha_hmac(Meter *meter, const Sha *sha, Text key, Text message, uint8_t *dig
         INNER_PAD = 0x36,
         OUTER_PAD = 0x5C
     };
-    uint8_t block[SHA_MAX_BLOCK] = { 0 };
+    uint8_t block[SHA_MAX_BLOCK] = {};
     if (key.length > sha->block_size)
         sha_digest(meter, sha, key, block);
     else

@@ -87,7 +87,7 @@ static void call_listener(Vm *vm, Listener *listener, Event *event)
 
 void event_target_dispatch(Vm *vm, EventTarget *target, Event *event)
 {
-    ValueList listening = { 0 };
+    ValueList listening = {};
     for (Listener *listener = next_listener(vm, &target->listeners); listener;
          listener = next_listener(vm, &listener->earlier)) {
         if (string_equals(vm, listener->type, event->type))

@@ -107,7 +107,7 @@ static BreakClass advance(Cursor *cursor)
 {
     meter_spend(cursor->meter, (size_t)2 * FUEL_PER_STEP);
     return cursor->at < cursor->text.length ? class_of(units_next_code_point(cursor->text, &cursor->at))
-                                            : (BreakClass){ 0 };
+                                            : (BreakClass){};
 }
 
 static BreakClass peek(Cursor cursor)

@@ -293,11 +293,11 @@ static Found match_mapping(const Reader *reader, const Mapping *mapping)
         uint32_t next = found.end, wanted = mapping->key[found.length];
         bool is_last = found.length + 1 == MAX_KEY || !mapping->key[found.length + 1];
         if (next == reader->text.length || reader->taken_end > reader->at)
-            return (Found){ 0 };
+            return (Found){};
         if (units_next_code_point(reader->text, &next) == wanted)
             found.end = next;
         else if (!is_last || !(found.mark_start = find_distant_mark(reader, found.end, wanted)))
-            return (Found){ 0 };
+            return (Found){};
     }
     return found;
 }
@@ -372,7 +372,7 @@ static void read_character(Reader *reader)
         emit(reader, collation->cached_elements[slot]);
         return;
     }
-    Found found = { 0 };
+    Found found = {};
     find_mapping(reader, collation->tailoring->mappings, code_point, &found);
     find_mapping(reader, (MappingList){ 0, ROOT_CONTRACTION_COUNT }, code_point, &found);
     if (found.mapping) {

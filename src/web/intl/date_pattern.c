@@ -59,7 +59,7 @@ void append_field(Buffer *pattern, char letter, size_t length)
 
 Skeleton skeleton_of(Text pattern)
 {
-    Skeleton skeleton = { 0 };
+    Skeleton skeleton = {};
     while (pattern.length > 0) {
         PatternToken token = pattern_next(&pattern);
         if (token.letter)

@@ -81,7 +81,7 @@ static void read_settings(Options *options, DateTimeFormat *self)
 
 static Skeleton read_components(Options *options, char hour_letter)
 {
-    Skeleton skeleton = { 0 };
+    Skeleton skeleton = {};
     for (const struct Component *component = components; component < components + COUNT_OF(components);
          component++) {
         int form = option_choice(options, component->name, component->forms, OPTION_ABSENT);
@@ -141,10 +141,9 @@ static bool initialize_with(Vm *vm, DateTimeFormat *self, Value value, unsigned 
         return false;
     }
     if (!styled && !(skeleton_fields(&skeleton) & required & ~(1U << FIELD_ERA | 1U << FIELD_ZONE))) {
-        const char numeric[DATE_FIELD_COUNT] = {
-            [FIELD_YEAR] = 'y',   [FIELD_MONTH] = 'M', [FIELD_DAY] = 'd', [FIELD_HOUR] = self->hour_letter,
-            [FIELD_MINUTE] = 'm', [FIELD_SECOND] = 's'
-        };
+        const char numeric[DATE_FIELD_COUNT] = { [FIELD_YEAR] = 'y',   [FIELD_MONTH] = 'M',
+                                                 [FIELD_DAY] = 'd',    [FIELD_HOUR] = self->hour_letter,
+                                                 [FIELD_MINUTE] = 'm', [FIELD_SECOND] = 's' };
         for (DateField field = FIELD_ERA; field < DATE_FIELD_COUNT; field++) {
             if (numeric[field] && (defaults >> field & 1))
                 skeleton_set(&skeleton, field, numeric[field], 1);
@@ -157,7 +156,7 @@ static bool initialize_with(Vm *vm, DateTimeFormat *self, Value value, unsigned 
 }
 
 #define DEFINE_CLASS(class, required, defaults)                             \
-    static bool initialize_##class(Vm * vm, void *service, Value options)   \
+    static bool initialize_##class(Vm *vm, void *service, Value options)    \
     {                                                                       \
         return initialize_with(vm, service, options, required, defaults);   \
     }                                                                       \

@@ -59,7 +59,7 @@ CHECKED static bool read_strings(Vm *vm, Value iterable, ValueList *list)
 /* Spanish changes "y" before the sound of i, and "o" before the sound of o. */
 static Text spanish_conjunction(Text separator, Units next)
 {
-    char letters[3] = { 0 };
+    char letters[3] = {};
     for (uint32_t i = 0; i < MIN(next.length, sizeof letters); i++)
         letters[i] = (char)(units_at(next, i) < 0x80 ? units_at(next, i) | 0x20 : '?');
     Text start = { letters, 2 };
@@ -98,7 +98,7 @@ static void write_list(Parts *parts, const ListFormat *self, const ValueList *li
 
 static Value format_list(Vm *vm, const ListFormat *self, Value iterable, Output output)
 {
-    ValueList list = { 0 };
+    ValueList list = {};
     if (!self || !read_strings(vm, iterable, &list))
         return THROWN;
     Parts parts;

@@ -157,7 +157,7 @@ const Locale *default_locale(Vm *vm)
 void locale_report_keyword(Vm *vm, Locale *locale, const char *key, Text value)
 {
     Text requested = tag_keyword(locale->requested, key);
-    if (!requested.data || !same_text(text_or(requested, TEXT("true")), value))
+    if (!requested.data || !texts_equal(text_or(requested, TEXT("true")), value))
         return;
     bool is_first = tag_base(locale->tag).length == locale->tag.length;
     locale->tag = JOIN(vm, locale->tag, is_first ? TEXT("-u-") : TEXT("-"), text_of(key),

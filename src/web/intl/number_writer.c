@@ -417,7 +417,7 @@ void write_number_range(Parts *parts, const NumberFormat *format, Amount *start,
     Layout last = lay_out(format, end, round_amount(vm, format, end), false);
     Parts first_scratch, last_scratch;
     Text affixes = affix_text(&first_scratch, vm, &first);
-    bool same_affixes = same_text(affixes, affix_text(&last_scratch, vm, &last));
+    bool same_affixes = texts_equal(affixes, affix_text(&last_scratch, vm, &last));
     parts->label = TEXT("shared");
     if (same_affixes && same_digits(vm, start, end)) {
         first = lay_out(format, start, start_patterns, true);

@@ -19,7 +19,7 @@ void parts_mark(Parts *parts, const char *type, size_t start)
     if (!parts->listed || (!type && start == parts->text.length))
         return;
     Part *last = parts_count(parts) > 0 ? parts_at(parts, parts_count(parts) - 1) : NULL;
-    if (!type && last && !last->type && same_text(last->label, parts->label))
+    if (!type && last && !last->type && texts_equal(last->label, parts->label))
         last->end = parts->text.length;
     else
         *(Part *)buffer_extend(&parts->list, sizeof(Part)) =
@@ -82,7 +82,7 @@ Numerals numerals_choose(Vm *vm, Locale *locale, Text option)
 {
     Text candidates[] = { option, tag_keyword(locale->requested, "nu"),
                           field_at(locale_get(locale->data, "n"), 0) };
-    Numerals numerals = { 0 };
+    Numerals numerals = {};
     for (size_t i = 0; i < COUNT_OF(candidates) && !numerals.digits.data; i++) {
         numerals.name = candidates[i];
         if (numerals.name.length > 0)

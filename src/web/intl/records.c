@@ -6,7 +6,7 @@
 
 bool record_starts_with(Text text, Text prefix)
 {
-    return text.length >= prefix.length && same_text(text_slice(text, 0, prefix.length), prefix);
+    return text.length >= prefix.length && texts_equal(text_slice(text, 0, prefix.length), prefix);
 }
 
 int text_order(Text left, Text right)
@@ -54,7 +54,7 @@ Text field_at(Text value, int index)
 int field_index(Text value, Text wanted)
 {
     for (int index = 0; value.length > 0; index++) {
-        if (same_text(text_take(&value, '|'), wanted))
+        if (texts_equal(text_take(&value, '|'), wanted))
             return index;
     }
     return -1;
@@ -68,7 +68,7 @@ void key_append(RecordKey *key, Text text)
 
 RecordKey record_key(const char *prefix, Text rest)
 {
-    RecordKey key = { 0 };
+    RecordKey key = {};
     key_append(&key, text_of(prefix));
     key_append(&key, rest);
     return key;
@@ -111,7 +111,7 @@ Text records_find(Text records, RecordKey key)
 {
     Text rest = seek(records, key_text(&key));
     Text line = text_take(&rest, '\n');
-    return line.length > 0 && same_text(text_take(&line, ' '), key_text(&key)) ? line : (Text){ 0 };
+    return line.length > 0 && texts_equal(text_take(&line, ' '), key_text(&key)) ? line : (Text){};
 }
 
 Text records_with_prefix(Text records, Text prefix)

@@ -26,15 +26,9 @@ static inline Text text_or(Text text, Text otherwise)
     return text.length > 0 ? text : otherwise;
 }
 
-static inline bool same_text(Text left, Text right)
-{
-    return left.length == right.length &&
-           (left.length == 0 || memcmp(left.data, right.data, left.length) == 0);
-}
-
 static inline bool text_is(Text text, const char *ascii)
 {
-    return same_text(text, text_of(ascii));
+    return texts_equal(text, text_of(ascii));
 }
 
 static inline bool text_has(Text text, char character)

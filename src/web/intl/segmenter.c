@@ -82,9 +82,9 @@ static bool is_sure_boundary(const Segments *self, uint32_t index)
 /* The data object of the segment that holds an index of the string. */
 static Value segment_at(Vm *vm, Segments *self, uint32_t index)
 {
-    static Segment (*const scans[])(Meter *, Units, uint32_t) = {
-        [BY_GRAPHEME] = next_grapheme, [BY_WORD] = next_word, [BY_SENTENCE] = next_sentence
-    };
+    static Segment (*const scans[])(Meter *, Units, uint32_t) = { [BY_GRAPHEME] = next_grapheme,
+                                                                  [BY_WORD] = next_word,
+                                                                  [BY_SENTENCE] = next_sentence };
     if (index < self->last.start || index > self->last.end) {
         uint32_t start = index, earliest = index > self->last.end ? self->last.end : 0;
         for (; start > earliest && !is_sure_boundary(self, start); start--)

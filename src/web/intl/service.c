@@ -38,10 +38,10 @@ Value option_value(Options *options, const char *name)
 static Text option_text_of(Options *options, Value value)
 {
     if (value == UNDEFINED || options->failed)
-        return (Text){ 0 };
+        return (Text){};
     String *string = to_string(options->vm, value);
     options->failed = !string;
-    return string ? string_to_utf8(options->vm, string, SURROGATES_REPLACED) : (Text){ 0 };
+    return string ? string_to_utf8(options->vm, string, SURROGATES_REPLACED) : (Text){};
 }
 
 Text option_text(Options *options, const char *name)
@@ -95,7 +95,7 @@ Text option_keyword(Options *options, const char *name)
     if (text.data && !is_keyword_value(text)) {
         options_fail(options,
                      throw_range_error(options->vm, "Invalid %s : %.*s", name, TEXT_ARGUMENTS(text)));
-        return (Text){ 0 };
+        return (Text){};
     }
     for (size_t i = 0; i < text.length; i++)
         ((char *)text.data)[i] |= 0x20;

@@ -82,7 +82,7 @@ static bool insert(Pieces *pieces, Text piece)
     while (at < pieces->count && text_order(first_subtag(pieces->items[at]), first_subtag(piece)) < 0)
         at++;
     if (pieces->count == MAX_PIECES ||
-        (at < pieces->count && same_text(first_subtag(pieces->items[at]), first_subtag(piece))))
+        (at < pieces->count && texts_equal(first_subtag(pieces->items[at]), first_subtag(piece))))
         return false;
     memmove(pieces->items + at + 1, pieces->items + at, (size_t)(pieces->count++ - at) * sizeof piece);
     pieces->items[at] = piece;
@@ -210,7 +210,7 @@ static Text canonical_value(Text key, Text value)
 /* The keywords of -u-, whose keys end in a letter, or the fields of -t-, whose keys end in a digit. */
 static bool write_keywords(Buffer *out, Text rest, bool are_fields)
 {
-    Pieces keywords = { 0 };
+    Pieces keywords = {};
     while (rest.length > 0) {
         Text keyword = take_keyed(&rest, 3);
         if (first_subtag(keyword).length != 2 || (keyword.data[1] <= '9') != are_fields ||
@@ -244,7 +244,7 @@ static bool write_extension(Buffer *out, Text rest)
         write_subtag(out, rest, 0);
         return true;
     }
-    Pieces attributes = { 0 };
+    Pieces attributes = {};
     for (Text run = take_run(&rest, 3); run.length > 0;)
         insert(&attributes, text_take(&run, '-'));
     for (int i = 0; i < attributes.count; i++)
@@ -265,7 +265,7 @@ Text tag_canonicalize(Meter *meter, Text tag)
     Buffer out = { .meter = meter };
     if (!write_language_id(&out, &rest, true))
         return NO_TEXT;
-    Pieces extensions = { 0 };
+    Pieces extensions = {};
     while (first_subtag(rest).length == 1 && *rest.data != 'x') {
         if (!insert(&extensions, take_keyed(&rest, 2)))
             return NO_TEXT;
@@ -291,11 +291,11 @@ Text tag_keyword(Text tag, const char *key)
     while (tag.length > 0 && *tag.data < 'u')
         take_keyed(&tag, 2);
     if (tag.length == 0 || *tag.data != 'u')
-        return (Text){ 0 };
+        return (Text){};
     for (take_keyed(&tag, 3); first_subtag(tag).length == 2;) {
         Text keyword = take_keyed(&tag, 3);
         if (text_is(text_take(&keyword, '-'), key))
             return keyword;
     }
-    return (Text){ 0 };
+    return (Text){};
 }

@@ -85,7 +85,7 @@ static bool append_generic_name(const Naming *naming, Zone *zone, double time)
     Text name = find_name(naming, naming->own_names, NAME_GENERIC);
     Text generic = find_name(naming, naming->shared_names, NAME_GENERIC);
     if (name.length == 0 && type.metazone && !has_daylight_nearby(*zone, time) &&
-        !same_text(specific_name(naming, NAME_STANDARD), generic))
+        !texts_equal(specific_name(naming, NAME_STANDARD), generic))
         name = specific_name(naming, NAME_STANDARD);
     if (name.length > 0) {
         buffer_append_text(naming->out, name);

@@ -117,7 +117,7 @@ static bool parse_ipv6(Text text, uint16_t *pieces)
     if (count < 0 || text_at(text, 0) != ':' || text_at(text, 1) != ':')
         return count == IPV6_PIECES && text.length == 0;
     text = text_from(text, 2);
-    uint16_t tail[IPV6_PIECES] = { 0 };
+    uint16_t tail[IPV6_PIECES] = {};
     int tail_count = parse_ipv6_pieces(&text, tail);
     if (tail_count < 0 || text.length > 0 || count + tail_count >= IPV6_PIECES)
         return false;
@@ -127,7 +127,7 @@ static bool parse_ipv6(Text text, uint16_t *pieces)
 
 static bool append_ipv6(Buffer *out, Text text)
 {
-    uint16_t pieces[IPV6_PIECES] = { 0 };
+    uint16_t pieces[IPV6_PIECES] = {};
     if (!parse_ipv6(text, pieces))
         return false;
     /* The first of the longest runs of two or more zeros is left out. */

@@ -36,7 +36,7 @@ static void add_pair(Vm *vm, SearchParams *params, Value name, Value value)
 bool search_params_parse(Vm *vm, SearchParams *params, Text query)
 {
     Meter *meter = &vm->meter;
-    params->list = (ValueList){ 0 };
+    params->list = (ValueList){};
     params->changed = false;
     while (query.length) {
         spend_fuel(vm, (size_t)4 * FUEL_PER_STEP);
@@ -109,7 +109,7 @@ static bool add_sequence(Vm *vm, SearchParams *params, Value sequence, Value met
 
 static bool add_record(Vm *vm, SearchParams *params, Object *record)
 {
-    ValueList keys = { 0 };
+    ValueList keys = {};
     if (!enumerable_own_keys(vm, record, &keys))
         return false;
     for (uint32_t at = 0; at < keys.count; at++) {
@@ -156,7 +156,7 @@ static Request read_request(Vm *vm, Args args, uint32_t required, bool takes_val
 {
     SearchParams *params = branded_receiver(vm, this_arg(args), &params_brand);
     if (!params || !require_arguments(vm, args, required, required == 2 ? PAIR_ARGUMENTS : NAME_ARGUMENT))
-        return (Request){ 0 };
+        return (Request){};
     Request request = { .name = to_well_formed(vm, arg(args, 0)) };
     if (!is_thrown(request.name) && takes_value && (required == 2 || arg(args, 1) != UNDEFINED))
         request.value = to_well_formed(vm, arg(args, 1));
@@ -271,7 +271,7 @@ static Value params_sort(Vm *vm, Args args)
     }
     if (!sort_items(vm, names, count, &(Order){ .precedes = name_precedes, .keys = unsorted }))
         return THROWN;
-    params->list = (ValueList){ 0 };
+    params->list = (ValueList){};
     for (size_t at = 0; at < count; at++) {
         spend_fuel(vm, FUEL_PER_STEP);
         add_pair(vm, params, unsorted[names[at]], unsorted[names[at] + 1]);

@@ -30,13 +30,13 @@ static size_t find_where(Meter *meter, Text text, const ByteSet *set, bool membe
 
 size_t text_find(Meter *meter, Text text, const char *wanted)
 {
-    ByteSet set = with_bytes((ByteSet){ 0 }, wanted);
+    ByteSet set = with_bytes((ByteSet){}, wanted);
     return find_where(meter, text, &set, true);
 }
 
 size_t text_skip(Meter *meter, Text text, const char *skipped)
 {
-    ByteSet set = with_bytes((ByteSet){ 0 }, skipped);
+    ByteSet set = with_bytes((ByteSet){}, skipped);
     return find_where(meter, text, &set, false);
 }
 

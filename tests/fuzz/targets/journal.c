@@ -49,7 +49,7 @@ static const Draft *true_draft(void)
     static Draft draft;
     if (draft.count)
         return &draft;
-    cordon_run *run = run_script((cordon_text){ 0 }, &journal);
+    cordon_run *run = run_script((cordon_text){}, &journal);
     REQUIRE(cordon_get_outcome(run)->ok);
     cordon_free(run);
     cordon_journal_reader reader = { .journal = bytes_text(&journal) };
@@ -149,7 +149,7 @@ void fuzz_journal(cordon_text input)
     Draft draft = *true_draft();
     while (input.length && draft.count)
         apply_edit(&draft, &input);
-    Bytes journal = { 0 };
+    Bytes journal = {};
     seal(&draft, &journal);
     read_and_restore(bytes_text(&journal));
     bytes_free(&journal);

@@ -94,5 +94,6 @@ defmodule Cordon.Module do
   defp compile(%{name: name, source: source, language: language}) when byte_size(source) <= @quick_bytes,
     do: Native.module(name, source, language)
 
-  defp compile(%{name: name, source: source, language: language}), do: Native.module_dirty(name, source, language)
+  defp compile(%{name: name, source: source, language: language}),
+    do: Native.module_dirty(name, source, language)
 end

@@ -32,9 +32,7 @@ defmodule Cordon.Engine.Local do
     Native.describe(native_form(%{request | modules: modules}))
   end
 
-  defp without_source(%Cordon.Module{} = module), do: %{module | source: nil}
-
-  defp without_source(module), do: module
+  defp without_source(module), do: %{module | source: ""}
 
   # In the order of request.c.
   defp native_form(request) do
