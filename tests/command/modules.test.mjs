@@ -251,7 +251,7 @@ test("an unknown name lists the packages, and not all their files", async (t) =>
   const files = Array.from({ length: 50 }, (_, index) => [`pkg/${index}.js`, ""]);
   const { error } = await run(t, { pkg: "", ...Object.fromEntries(files) }, `import "fs"`);
   assert.equal(error.kind, "security");
-  assert.match(error.message, /Cannot find module 'fs'.*: pkg and 50 more/);
+  assert.match(error.message, /Cannot find module 'fs'.*: pkg\.$/);
 });
 
 test("a module's file may have a byte-order mark, a #! line and CRLF", async (t) => {

@@ -68,7 +68,9 @@ function resume(t, testCase, cut, sent) {
 }
 
 async function checkEveryCut(t, testCase) {
-  const { whole, cuts, sent } = await record(t, testCase);
+  const { whole, cuts: allCuts, sent } = await record(t, testCase);
+  // Every cut of a journal of many megabytes would be gigabytes of replay.
+  const cuts = whole.journal.length < 4e6 ? allCuts : [allCuts[0], allCuts[allCuts.length >> 3]];
   const kindOf = ({ ending }) => /"kind":"\w+"/.exec(ending)?.[0];
   async function check(cut) {
     const rest = await resume(t, testCase, cut, sent);

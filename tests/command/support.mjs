@@ -73,7 +73,7 @@ export class Worker {
   /** The first message, past or future, that has all these members. */
   async expect(members) {
     const fits = (message) => Object.entries(members).every(([name, value]) => message[name] === value);
-    const { promise, resolve: found } = withResolver();
+    const { promise, resolve: found } = Promise.withResolvers();
     const waiter = (message) => fits(message) && found(message);
     this.messages.forEach(waiter);
     this.#waiters.add(waiter);
@@ -83,7 +83,7 @@ export class Worker {
   /** Starts a run, and gives its `done` or `suspended` message. */
   run(request) {
     const id = request.id ?? `r${++this.#nextId}`;
-    const { promise, resolve: ended } = withResolver();
+    const { promise, resolve: ended } = Promise.withResolvers();
     this.#endings.set(id, ended);
     this.send({ type: "start", id, ...request });
     promise.catch(() => {}); // a test may leave a run unfinished
@@ -95,10 +95,4 @@ export class Worker {
     const text = readFileSync(`/proc/${this.child.pid}/status`, "utf8");
     return Number(new RegExp(`^${field}:\\s*(\\d+)`, "m").exec(text)[1]);
   }
-}
-
-function withResolver() {
-  let settle;
-  const promise = new Promise((done) => (settle = done));
-  return { promise, resolve: settle };
 }

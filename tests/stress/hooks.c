@@ -41,6 +41,12 @@ __attribute__((constructor)) static void read_environment(void)
     free(copy);
 }
 
+/* A module's compiler has a Vm of its own, which is never stopped: the run that waits for it is. */
+static bool is_a_run(const Vm *vm)
+{
+    return vm->host->poll != vm_pause;
+}
+
 /* ---- Polls ---- */
 
 static const MeterHooks *engine_hooks;
@@ -76,7 +82,7 @@ VmStatus __wrap_vm_enter(Vm *vm, void (*entry)(Vm *vm))
         vm->modified = UINT32_MAX;
         vm->prototype_epoch = LAST_EPOCH;
     }
-    if (stress.before_poll || stress.fuel)
+    if ((stress.before_poll || stress.fuel) && is_a_run(vm))
         watch_polls(&vm->meter);
     return __real_vm_enter(vm, entry);
 }
@@ -86,7 +92,7 @@ VmStatus __wrap_vm_enter(Vm *vm, void (*entry)(Vm *vm))
 Cell *__wrap_heap_allocate_slowly(Vm *vm, CellKind kind, size_t size)
 {
     Heap *heap = &vm->heap;
-    if (stress.before_allocation)
+    if (stress.before_allocation && is_a_run(vm))
         stress.before_allocation(vm);
     Cell *cell = __real_heap_allocate_slowly(vm, kind, size);
     if (leaves_gaps && heap->next == heap->limit && heap->span_end - heap->next >= GAP_SIZE) {

@@ -1,5 +1,5 @@
-// Reads a worker's JSON, in which bare digits beyond ±(2^53 − 1) are a bigint. Node 20's JSON.parse can't show a
-// number's source, so each such literal is swapped for a string that no script can guess, and swapped back after.
+// Reads a worker's JSON, in which bare digits beyond ±(2^53 − 1) are a bigint. Each such literal is swapped for a
+// string that no script can guess, and swapped back after.
 import { randomUUID } from "node:crypto";
 
 /** A worker writes no space between tokens. This matches inside strings too. */
@@ -42,7 +42,7 @@ function decodeWithBigInts(json: string): unknown {
     return at < stringEnd || Number.isSafeInteger(Number(digits)) ? match : `${match[0]}"${mark}${digits}"`;
   });
 
-  // A reviver would do, but it recurses, and a script chooses the depth.
+  // A reviver could read the digits itself, but it recurses, and a script chooses the depth.
   const root = { value: JSON.parse(marked) as unknown };
   const holders: object[] = [root];
   for (let holder = holders.pop(); holder; holder = holders.pop()) {

@@ -31,7 +31,7 @@ function* filesUnder(folder: string, suffix: string): Generator<ModuleFile> {
   }
 }
 
-/** Code for scripts to `import` or `require`. Each worker compiles it once, and each run has its own instance. */
+/** Code for scripts to `import` or `require`. Each worker compiles it once, when a script first loads it, and each run has its own instance. */
 export class Module {
   readonly #files: readonly ModuleFile[];
   readonly #resources = new Map<string, Resource>();

@@ -49,7 +49,7 @@ test("the packed package", async (t) => {
     const examples = [...page.matchAll(/^```[jt]s\n([^]*?)^```\n\n```text\n([^]*?)^```/gm)];
     assert.equal(examples.length, page.match(/^```[jt]s$/gm).length);
     examples.forEach(([, source], index) => writeFileSync(join(project, `${index}.mts`), source));
-    const compilerOptions = { strict: true, module: "node16", target: "es2022", lib: ["es2022"], skipLibCheck: true };
+    const compilerOptions = { strict: true, module: "nodenext", target: "es2025", lib: ["es2025"], types: ["node"], skipLibCheck: true };
     writeFileSync(join(project, "tsconfig.json"), JSON.stringify({ compilerOptions }));
     printedBy(join(ROOT, "node_modules/.bin/tsc"), [], project);
     examples.forEach(([, , shown], index) => assert.equal(printedBy(process.execPath, [`${index}.mjs`], project), shown));
