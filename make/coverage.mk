@@ -15,7 +15,7 @@ COVERAGE_FLAGS := -O1 -fprofile-instr-generate -fcoverage-mapping -fcoverage-com
 .PHONY: coverage coverage-report
 coverage:
 	@rm -rf $(COVERAGE_BUILD)/counts
-	@+LLVM_PROFILE_FILE='$(abspath $(COVERAGE_BUILD))/counts/%p%c.profraw' $(PARALLEL_MAKE) -s -k \
+	@+LLVM_PROFILE_FILE='$(abspath $(COVERAGE_BUILD))/counts/%m%c.profraw' $(PARALLEL_MAKE) -s -k \
 		BUILD=$(COVERAGE_BUILD) CC='$(COVERAGE_CC)' CFLAGS='$(COVERAGE_FLAGS)' $(COVERAGE_BUILD)/cordon $(COVERED); \
 	tested=$$?; \
 	llvm-profdata-22 merge -sparse -o $(COVERAGE_BUILD)/counts.profdata $(COVERAGE_BUILD)/counts && \

@@ -148,6 +148,11 @@ static ALWAYS_INLINE Node *take_identifier(Parser *p)
     return take_name(p, NODE_IDENTIFIER);
 }
 
+Node *parse_label(Parser *p)
+{
+    return at_word(p, WORD_ARGUMENTS) ? take_identifier(p) : parse_identifier(p);
+}
+
 Node *parse_identifier(Parser *p)
 {
     Node *node = take_identifier(p);

@@ -167,6 +167,8 @@ Node *declare_function(Parser *p, Node *target, Function *function);
 void check_identifier(Parser *p, const Name *name, uint32_t position);
 void check_binding_name(Parser *p, const Name *name, uint32_t position);
 Node *parse_identifier(Parser *p);
+/* A label refers to no variable, so it may be `arguments` where an expression may not. */
+Node *parse_label(Parser *p);
 Node *parse_binding_identifier(Parser *p);
 Node *parse_binding_target(Parser *p, VariableKind kind);
 /* Wraps `target` in the default value that follows, if one does. */

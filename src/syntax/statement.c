@@ -267,7 +267,7 @@ static Node *parse_jump(Parser *p)
     bool is_continue = at(p, WORD_CONTINUE);
     Node *node = new_node_here(p, is_continue ? NODE_CONTINUE : NODE_BREAK);
     advance(p);
-    Name *label = continues_with_name(p->token) ? parse_identifier(p)->name : NULL;
+    Name *label = continues_with_name(p->token) ? parse_label(p)->name : NULL;
     const Jump *jump = find_jump(p, label, is_continue && !label);
     if (!jump && label)
         fail_with_name(p, node->position, "Undefined label '%'", label);
@@ -467,6 +467,8 @@ static Node *parse_expression_statement(Parser *p, bool is_item)
     uint32_t first_end = p->token.end;
     if (p->token.word && at_misplaced_declaration(p))
         fail_at(p, start, "Lexical declaration cannot appear in a single-statement context");
+    if (unlikely(at_word(p, WORD_ARGUMENTS)) && peek(p).kind == TOKEN_COLON)
+        return parse_labeled(p, parse_label(p), is_item);
     Node *expression = parse_expression(p, 0);
     if (at(p, TOKEN_COLON) && expression->kind == NODE_IDENTIFIER && p->token.previous_end == first_end)
         return parse_labeled(p, expression, is_item);

@@ -20,7 +20,7 @@ for (const page of pages.filter((name) => name.endsWith(".md"))) {
     const cwd = scratch(t);
     symlinkSync(join(ROOT, "examples"), join(cwd, "examples"));
     symlinkSync(BUILD, join(cwd, "build"));
-    const env = { PATH: `${BUILD}:${process.env.PATH}` };
+    const env = { ...process.env, PATH: `${BUILD}:${process.env.PATH}` };
     for (const [, block] of readFileSync(join(ROOT, page), "utf8").matchAll(/^```console\n([^]*?)^```/gm)) {
       for (const [, command, shown] of block.matchAll(/^\$ ((?:.*[\\|]\n)*.*\n)((?:(?!\$ ).*\n)*)/gm)) {
         const { stdout } = execute("sh", ["-c", `exec 2>&1\n${command}`], { cwd, env });

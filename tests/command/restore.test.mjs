@@ -47,7 +47,7 @@ async function record(t, testCase) {
 }
 
 /** Sends the host's messages again, in the same order and at the same pace. Those for answered calls are ignored. */
-function resume(t, testCase, cut, sent) {
+function resume(t, testCase, cut, sent, callCount) {
   const known = new Set(cut.calls.map(({ call }) => call));
   let heard = () => {};
   async function repeatHost(worker) {
@@ -61,7 +61,10 @@ function resume(t, testCase, cut, sent) {
       worker.send(reply);
     }
   }
-  return play(t, testCase, cut.journal, (worker, { type, call }) => {
+  return play(t, testCase, cut.journal, (worker, message) => {
+    const { type, call } = message;
+    // A limit may strike later than it did, after calls that have no answer to repeat.
+    if (type === "call" && call > callCount) answer((reply) => worker.send(reply), structuredClone(testCase.host), message);
     if (type === "ready") repeatHost(worker).catch(() => {}); // the run may end before it waits
     if (type === "call") heard(known.add(call));
   });
@@ -73,7 +76,7 @@ async function checkEveryCut(t, testCase) {
   const cuts = whole.journal.length < 4e6 ? allCuts : [allCuts[0], allCuts[allCuts.length >> 3]];
   const kindOf = ({ ending }) => /"kind":"\w+"/.exec(ending)?.[0];
   async function check(cut) {
-    const rest = await resume(t, testCase, cut, sent);
+    const rest = await resume(t, testCase, cut, sent, whole.calls.length);
     const calls = [...cut.calls, ...rest.calls];
     // Where a limit strikes is a matter of chance, and no record covers that ending or its last log lines.
     if (whole.reachedLimit) {

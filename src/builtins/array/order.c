@@ -52,6 +52,8 @@ Value array_sort(Vm *vm, Args args)
     Sequence sequence;
     if (!require_comparator(vm, arg(args, 0)) || !open_array(vm, args, "sort", &sequence))
         return THROWN;
+    if (sequence.length <= 1)
+        return object_value(sequence.object);
     Array *list = present_elements(vm, &sequence);
     if (!list || !sort_list(vm, list, arg(args, 0)) || !write_back(vm, &sequence, list))
         return THROWN;

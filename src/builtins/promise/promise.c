@@ -23,22 +23,28 @@ Value promise_static_resolve(Vm *vm, Args args)
     return promise_cast_to(vm, this_arg(args), arg(args, 0));
 }
 
-static Value promise_static_reject(Vm *vm, Args args)
+static Value reject_with(Vm *vm, Value constructor, Value reason)
 {
     Capability capability;
-    if (!capability_new(vm, this_arg(args), &capability))
+    if (!capability_new(vm, constructor, &capability))
         return THROWN;
-    return capability_conclude(vm, &capability, throw_value(vm, arg(args, 0)));
+    return capability_conclude(vm, &capability, throw_value(vm, reason));
+}
+
+static Value promise_static_reject(Vm *vm, Args args)
+{
+    return reject_with(vm, this_arg(args), arg(args, 0));
 }
 
 static Value promise_try(Vm *vm, Args args)
 {
-    Capability capability;
-    if (!capability_new(vm, this_arg(args), &capability))
-        return THROWN;
+    if (!is_object(this_arg(args)))
+        return throw_type_error(vm, "Promise.try called on non-object");
     Args rest = args_from(args, 1);
-    return capability_conclude(vm, &capability,
-                               call_function(vm, arg(args, 0), UNDEFINED, rest.values, rest.count));
+    Value outcome = call_function(vm, arg(args, 0), UNDEFINED, rest.values, rest.count);
+    if (!is_thrown(outcome))
+        return promise_cast_to(vm, this_arg(args), outcome);
+    return reject_with(vm, this_arg(args), take_exception(vm));
 }
 
 static Value promise_with_resolvers(Vm *vm, Args args)

@@ -51,12 +51,6 @@ static inline View *this_view(Vm *vm, Args args, const char *method)
     return NULL;
 }
 
-static View *this_view_in_bounds(Vm *vm, Args args, const char *method)
-{
-    View *view = this_view(vm, args, method);
-    return view && require_in_bounds(vm, view, method) ? view : NULL;
-}
-
 static Value data_view_buffer(Vm *vm, Args args)
 {
     View *view = this_view(vm, args, "DataView.prototype.buffer");
@@ -65,14 +59,14 @@ static Value data_view_buffer(Vm *vm, Args args)
 
 static Value data_view_byte_length(Vm *vm, Args args)
 {
-    View *view = this_view_in_bounds(vm, args, "DataView.prototype.byteLength");
+    View *view = this_view(vm, args, "DataView.prototype.byteLength");
     return view ? integer_value((int64_t)view_length(view)) : THROWN;
 }
 
 static Value data_view_byte_offset(Vm *vm, Args args)
 {
-    View *view = this_view_in_bounds(vm, args, "DataView.prototype.byteOffset");
-    return view ? integer_value((int64_t)view->offset) : THROWN;
+    View *view = this_view(vm, args, "DataView.prototype.byteOffset");
+    return view ? integer_value(view_is_out_of_bounds(view) ? 0 : (int64_t)view->offset) : THROWN;
 }
 
 static inline bool read_offset(Vm *vm, Value value, int64_t *offset)

@@ -43,3 +43,6 @@ assert.equal([10, undefined, 9, null, -1, 1].sort(), [-1, 1, 10, 9, null, undefi
 let conversions = 0;
 numbers.map((number) => ({ toString: () => (conversions++, `${number % 7}`) })).sort();
 assert.equal(conversions, numbers.length);
+
+// One element is sorted already, and isn't touched.
+Array.prototype.sort.call({ length: 1, get 0() { throw new Error("read"); } });

@@ -58,3 +58,14 @@ assert.throws(TypeError, () => new Stamp(new Stamp({})));
 class Words { get; set; static; async
   m() {} static static() {} static async *#g() {} 1 = 1; "a b"; get get() { return 1; } }
 assert.equal(Object.keys(new Words()), ["1", "get", "set", "static", "async", "a b"]);
+
+// A label is no reference, so it may have a name that a static block can't use.
+{
+  let rounds = 0;
+  class Labelled {
+    static {
+      arguments: while (++rounds < 5) if (rounds === 2) break arguments;
+    }
+  }
+  assert.equal([rounds, Labelled.name], [2, "Labelled"]);
+}

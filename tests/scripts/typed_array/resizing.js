@@ -24,3 +24,11 @@ assert.equal(afresh().indexOf(4, shrinking(0)), -1);
 const heir = buffer.transferToFixedLength(3);
 assert.equal([[...new Uint8Array(heir)], buffer.detached, tracking.length], [[1, 2, 0], true, 0]);
 assert.throws(RangeError, () => new Float64Array(2 ** 30), "Invalid typed array length");
+
+// A DataView that its buffer has shrunk from under is empty, as a typed array is, until the buffer grows again.
+{
+  const buffer = new ArrayBuffer(8, { maxByteLength: 8 });
+  const view = new DataView(buffer, 2, 4);
+  const extents = [5, 8].map((size) => (buffer.resize(size), [view.byteOffset, view.byteLength]));
+  assert.equal(extents, [[0, 0], [2, 4]]);
+}
