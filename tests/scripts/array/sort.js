@@ -45,4 +45,4 @@ numbers.map((number) => ({ toString: () => (conversions++, `${number % 7}`) })).
 assert.equal(conversions, numbers.length);
 
 // One element is sorted already, and isn't touched.
-Array.prototype.sort.call({ length: 1, get 0() { throw new Error("read"); } });
+void Array.prototype.sort.call({ length: 1, get 0() { throw new Error("read"); } });
