@@ -3,12 +3,13 @@ defmodule Cordon.Executor do
   An executor for [oapi_codemode](https://github.com/jtippett/oapi_codemode): pass `executor: Cordon.Executor`.
   It has the shape of that library's `Executor` behaviour, and doesn't depend on it.
 
-      iex> request = fn "petstore", %{"path" => "/pets"} -> %{"status" => 200, "body" => ["Rex"]} end
+      iex> request = fn ["petstore", %{"path" => "/pets"}] -> %{"status" => 200, "body" => ["Rex"]} end
       iex> env = %{globals: %{"apiNames" => ["petstore"]}, callbacks: %{request: request}}
       iex> Cordon.Executor.run("async () => (await apis.petstore.request({ path: '/pets' })).body", env, [])
       {:ok, %{value: ["Rex"], logs: []}}
 
-  Requests run concurrently, and return promises. A global may be a `Cordon.Dataset`.
+  Each callback takes the list of its arguments, and scripts have it as `host.<name>`. `:request` may instead take
+  two, as oapi_codemode passes it before version 0.5. Calls run concurrently, and return promises. A global may be a `Cordon.Dataset`.
 
   ## Options
 
@@ -26,7 +27,8 @@ defmodule Cordon.Executor do
 
   alias Cordon.Error
 
-  @type env :: %{globals: map(), callbacks: %{optional(:request) => (String.t(), term() -> term())}}
+  @type callback :: ([term()] -> term()) | (String.t(), term() -> term())
+  @type env :: %{globals: map(), callbacks: %{optional(atom()) => callback()}}
   @type error :: {:timeout | :wall_clock, pos_integer()} | %{message: String.t(), logs: [String.t()]}
 
   @passed_on ~w(isolation node modules language time_zone locale big_integers max_concurrency result_bytes
@@ -40,9 +42,16 @@ defmodule Cordon.Executor do
     timeout = timeout(options[:timeout] || 30_000, limits[:max_duration_secs])
     wall_clock = options[:wall_clock_ms]
 
+    callbacks = Map.new(env.callbacks, fn {name, callback} -> {to_string(name), over_list(callback)} end)
+    apis = Map.new(names, &request_function(to_string(&1), callbacks["request"]))
+    host = Map.new(callbacks, fn {name, callback} -> {["host", name], &{:ok, callback.(&1)}} end)
+    # Both objects exist even where no function builds them.
+    empty =
+      for {name, functions} <- [{"apis", apis}, {"host", host}], functions == %{}, into: %{}, do: {name, %{}}
+
     own = [
-      globals: if(names == [], do: Map.put_new(globals, "apis", %{}), else: globals),
-      functions: Map.new(names, &request_function(to_string(&1), env.callbacks[:request])),
+      globals: Map.merge(empty, globals),
+      functions: Map.merge(apis, host),
       timeout_ms: wall_clock || timeout,
       compute_ms: wall_clock && timeout,
       memory_bytes: options[:memory_limit] || limits[:max_memory],
@@ -58,11 +67,14 @@ defmodule Cordon.Executor do
   defp timeout(milliseconds, nil), do: milliseconds
   defp timeout(milliseconds, seconds), do: min(milliseconds, ceil(seconds * 1000))
 
+  defp over_list(callback) when is_function(callback, 2), do: &callback.(Enum.at(&1, 0), Enum.at(&1, 1))
+  defp over_list(callback), do: callback
+
   defp request_function(name, request) do
     {["apis", name, "request"],
      fn
        _args when request == nil -> {:error, "This run can't make a request"}
-       args -> {:ok, request.(name, List.first(args))}
+       args -> {:ok, request.([name, List.first(args)])}
      end}
   end
 
