@@ -17,6 +17,15 @@ defmodule Cordon.ExecutorTest do
     assert {:ok, %{value: %{}}} = run("() => apis", base)
   end
 
+  test_both "offers each callback on host, and no other" do
+    env = %{globals: %{"apiNames" => ["a"]}, callbacks: %{request: &Enum.reverse/1, describe: &length/1}}
+    code = "async () => [Object.keys(host).sort(), await host.describe(1, 2, 3), await apis.a.request(7)]"
+    assert {:ok, %{value: [["describe", "request"], 3, [7, "a"]]}} = Cordon.Executor.run(code, env, base)
+
+    assert {:ok, %{value: []}} =
+             Cordon.Executor.run("Object.keys(host)", %{globals: %{}, callbacks: %{}}, base)
+  end
+
   test_both "tells the two clocks apart" do
     wait = fn _, _ -> Process.sleep(:infinity) end
     assert run("() => { while (true) {} }", [timeout: 20] ++ base) == {:error, {:timeout, 20}}
