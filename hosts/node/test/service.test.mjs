@@ -36,7 +36,7 @@ test("each kind of failure has its type, and keeps the logs", async (t) => {
     ["await __bridgeCall('hang')", "TIMEOUT", /timeout of 0.3 seconds/, { timeoutSeconds: 0.3, bridgeHandlers: { hang: never } }],
     ["for (const kept = []; ; ) kept.push([kept])", "MEMORY_LIMIT", /memory/, { memoryLimitMB: 4 }],
     ["require('fs')", "SECURITY_ERROR", /'fs'.*lodash, date-fns, mathjs, papaparse, jstat, uuid/],
-    ["require('http')", "SECURITY_ERROR", /'http'/],
+    ["require('http')", "SECURITY_ERROR", /^Security Error: .*'http'/],
     ["await fetch('https://example.com')", "SECURITY_ERROR", /fetch/],
   ]) {
     const { error, ...rest } = await execute(`console.log("first"); ${code}`, params);

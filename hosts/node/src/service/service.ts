@@ -32,6 +32,7 @@ function explain({ error, pending, stats }: Failure, { timeoutSeconds, maxBridge
   if (error.kind === "timeout" && stats.wallUs >= timeoutSeconds * 1e6) {
     return `Code execution exceeded timeout of ${timeoutSeconds} seconds`;
   }
+  if (error.kind === "security") return `Security Error: ${error.message}`;
   if (error.kind === "call_limit") return limitMessage(maxBridgeCalls);
   if (error.kind === "syntax" && error.line) return `${error.message} (line ${error.line}, column ${error.column})`;
   const unknown = pending.filter(({ started }) => started).map(({ args: [name] }) => name);
