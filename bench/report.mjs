@@ -16,7 +16,7 @@ function timeCell(row, engine) {
 }
 
 export const describeRow = (row) =>
-  `${row.group}/${row.name}`.padEnd(28) +
+  `${row.group}/${row.name} `.padEnd(28) +
   Object.keys(row.figures).map((engine) => `${engine} ${timeCell(row, engine)}`.padEnd(28)).join("").trimEnd() +
   (row.note ? `  ${row.note}` : "");
 

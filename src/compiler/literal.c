@@ -91,12 +91,35 @@ static Node *compile_batch(Compiler *c, Node *item)
     return item;
 }
 
+/* The items that can be seen to follow, up to a batch. */
+static uint32_t count_plain_items(const Node *item)
+{
+    uint32_t count = 0;
+    for (; item && item->kind != NODE_SPREAD && count < BATCH; item = item->next)
+        count++;
+    return count;
+}
+
+/* Makes the array of the first spread or batch, and returns the next item. If there is none, the array is in
+ * `dest`. */
+static Node *start_array(Compiler *c, Node *items, Register array, Register dest)
+{
+    if (items && items->kind == NODE_SPREAD) {
+        Register value = compile_using(c, items->operand, new_register(c));
+        locate(c, items->operand->position, items->operand);
+        EMIT(c, OP_CLONE_ARRAY, items->next ? array : dest, value, count_plain_items(items->next));
+        return items->next;
+    }
+    Node *item = compile_batch(c, items);
+    EMIT(c, OP_NEW_ARRAY, item ? array : dest, array, c->frame.top - array);
+    return item;
+}
+
 void compile_array(Compiler *c, Node *items, Register dest)
 {
     Register array = top_scratch(c, dest);
     c->frame.top = array;
-    Node *item = compile_batch(c, items);
-    EMIT(c, OP_NEW_ARRAY, item ? array : dest, array, c->frame.top - array);
+    Node *item = start_array(c, items, array, dest);
     if (!item)
         return;
     while (item) {

@@ -215,6 +215,13 @@ bool append_spread(Vm *vm, Array *array, Value iterable)
     return iterator_open_subject(vm, &iterator, iterable, true) && array_append_rest(vm, array, &iterator);
 }
 
+Value clone_array(Vm *vm, Value iterable, uint32_t extra)
+{
+    const Array *dense = as_dense_array(vm, iterable);
+    Array *array = array_new(vm, (dense ? dense->length : 0) + extra);
+    return append_spread(vm, array, iterable) ? object_value(array) : THROWN;
+}
+
 Value new_regexp(Vm *vm, uint32_t index)
 {
     Unit *unit = current_unit(vm);

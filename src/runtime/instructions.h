@@ -25,6 +25,7 @@ CHECKED bool name_function(Vm *vm, Object *function, Value name, unsigned flags)
 CHECKED bool copy_properties(Vm *vm, Object *target, Value source, const Value *excluded, uint32_t count);
 CHECKED Value clone_object(Vm *vm, Value source, uint32_t extra);
 void append_values(Vm *vm, Array *array, const Value *values, uint32_t count);
+CHECKED Value clone_array(Vm *vm, Value iterable, uint32_t extra);
 CHECKED bool append_spread(Vm *vm, Array *array, Value iterable);
 CHECKED Value new_regexp(Vm *vm, uint32_t index);
 CHECKED Value make_class(Vm *vm, Object *constructor, Value heritage);

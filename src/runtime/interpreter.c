@@ -496,6 +496,7 @@ dispatch:
             SAVE_PC();
             RESULT(object_value(C ? array_from_values(vm, &r[B], C) : array_new(vm, EMPTY_LITERAL_SLOTS)));
         }
+        CASE(CLONE_ARRAY) { COMPUTE(clone_array(vm, r[B], C)); }
         CASE(APPEND) {
             SAVE_PC();
             append_values(vm, as_array(r[A]), &r[B], C);

@@ -24,7 +24,8 @@ function probe(object) { log(object.m?.(1, 2), object.a++, object.b, (object.c =
 function tag(strings, first, second) { log(strings.raw, second); return first; }
 function watched(array) {
   const inner = array[Symbol.iterator]();
-  return { [Symbol.iterator]: () => ({ next: () => (tick(), log(inner.next())), return: () => log({ closed: true }) }) };
+  // Against the standard, V8's for await closes an iterator whose next() has thrown. That happens only once the fuel is spent.
+  return { [Symbol.iterator]: () => ({ next: () => (tick(), log(inner.next())), return: () => fuel < 0 ? {} : log({ closed: true }) }) };
 }
 function methodsOf(plan) { return [0, 1, 2, 3].map((step) => step ? ["next", "return", "throw"][Math.floor(plan / 3 ** step) % 3] : "next"); }
 function drive(generator, plan) {

@@ -212,8 +212,11 @@ static size_t operand_at_fault(Word opcode)
     case OP_GET_METHOD:
     case OP_GET_ELEMENT:
     case OP_GET_ELEMENT_INT:
+    case OP_GET_ELEMENT_TO_UPDATE:
+    case OP_UNPACK:
     case OP_ITERATE:
     case OP_GET_ITERATOR:
+    case OP_CLONE_ARRAY:
     case OP_APPEND_SPREAD:
         return 2;
     default:

@@ -39,3 +39,13 @@ assert.equal(Object.keys([, 1, , ...[2, , 3], ,]), ["1", "3", "4", "5"]);
 const object = { b: 1, 2: 1, 1n: 1, ["c"]: 1, b: 2, get d() { return 3; }, ...{ e: 4 }, ...null, 1.50: 1, get: 1, async: 1, g };
 assert.equal(Object.keys(object), ["1", "2", "b", "c", "d", "e", "1.5", "get", "async", "g"]);
 assert.equal([{ __proto__: null }, { __proto__: 1 }, { ["__proto__"]: null }].map((each) => Object.getPrototypeOf(each) === null), [true, false, false]);
+
+// An array that starts with a spread is made at its final size, whatever is spread and whatever follows.
+{
+  let list = [1, , 3];
+  list = [...list, list.length, , ...new Set("ab"), (list = 0)];
+  assert.equal(list, [1, undefined, 3, 3, , "a", "b", 0]);
+  const copy = [...list];
+  copy.push(...[...[]], ...[..."x"]);
+  assert.equal([list.length, copy.length, 4 in copy], [8, 9, true]);
+}

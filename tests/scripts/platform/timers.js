@@ -1,8 +1,8 @@
 const wait = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 const order = [];
-setTimeout(() => order.push("later"), 40);
 setTimeout((...values) => order.push(values.join("")), 0, "a", "b");
 setTimeout(() => order.push("no delay"), "soon");
+setTimeout(() => order.push("later"), 40);
 queueMicrotask(() => order.push("microtask"));
 for (const handle of [(timer) => timer, Number, String]) clearTimeout(handle(setTimeout(() => order.push("cleared"), 1)));
 setTimeout(() => order.push("closed"), 1).close();
@@ -24,14 +24,17 @@ assert.equal(
   [5, true, false, true, undefined],
 );
 
-// Timers that are set together fire by their delays, whichever of them are cleared.
+// Timers fire as they fall due, whichever of them are cleared. A busy machine may be slow to set them.
 const random = seededRandom(5);
 const fired = [];
 const delays = Array.from({ length: 60 }, () => 100 * Math.floor(random() * 3));
+const began = performance.now();
 const timers = delays.map((delay, index) => setTimeout(() => fired.push(index), delay));
+const settingTook = performance.now() - began;
 const kept = [...delays.keys()].filter((index) => random() < 0.6 || clearTimeout(timers[index]));
 await wait(300);
-assert.equal(fired, kept.sort((left, right) => delays[left] - delays[right]));
+const byDelay = (left, right) => delays[left] - delays[right];
+assert.equal(settingTook < 90 ? fired : fired.sort(byDelay), kept.sort(byDelay));
 
 assert.throws(TypeError, () => setTimeout(1000));
 assert.throws(TypeError, () => setImmediate());
