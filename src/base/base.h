@@ -10,6 +10,11 @@
 static_assert(sizeof(void *) == 8, "cordon needs a 64-bit target");
 static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "cordon needs a little-endian target");
 
+/* musl's <stddef.h> lacks it. */
+#ifndef unreachable
+#define unreachable() __builtin_unreachable()
+#endif
+
 #define likely(condition) __builtin_expect(!!(condition), 1)
 #define unlikely(condition) __builtin_expect(!!(condition), 0)
 
