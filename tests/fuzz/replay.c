@@ -1,7 +1,6 @@
 /* Gives files to the fuzz targets, without libFuzzer. A file's folder names its target. */
 #include "fuzz.h"
 
-#include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -17,7 +16,11 @@ static void replay(const char *path)
     char *input = must_have(malloc(MAX(size, (size_t)1)));
     REQUIRE(fread(input, 1, size, file) == size && fclose(file) == 0);
     char *folder = must_have(strdup(path));
-    run_target(find_target(basename(dirname(folder))), (cordon_text){ input, size });
+    char *slash = strrchr(folder, '/');
+    REQUIRE(slash != NULL);
+    *slash = '\0';
+    slash = strrchr(folder, '/');
+    run_target(find_target(slash ? slash + 1 : folder), (cordon_text){ input, size });
     free(folder);
     free(input);
 }
