@@ -19,8 +19,9 @@
 
 #include <stdlib.h>
 
+#include "base/lanes.h"
 #include "base/number_text.h"
-#include "base/utf_inline.h"
+#include "base/utf.h"
 
 enum {
     SLICE_BYTES = 64 * 1024,
@@ -32,6 +33,7 @@ enum {
     ATOM_CAPACITY = 256,
     KEY_CACHE_BITS = 7,
     SMALLEST_PAGE = 4096,
+    LEAD_IN = LANES_SIZE, /* zeros before the output, for is_utf8() to look back at */
 };
 
 typedef struct Pair {
@@ -56,7 +58,7 @@ typedef struct Encoder {
     Term known_keys[1 << KEY_CACHE_BITS];
     KeyName known_names[1 << KEY_CACHE_BITS];
     char names[32 * 1024]; /* the text of keys that aren't binaries */
-    char out[SLICE_BYTES + SLACK_BYTES];
+    char out[LEAD_IN + SLICE_BYTES + SLACK_BYTES];
 } Encoder;
 
 /* Each writer returns false once the encoder has stopped, having left a frame for what it still owed. */
@@ -102,15 +104,24 @@ static bool put_text(Encoder *encoder, Text text)
 
 /* ---- Strings ---- */
 
+static COLD ByteLanes load_text_exactly(const char *text, size_t length)
+{
+    ByteLanes lanes = {};
+    memcpy(&lanes, text, MIN(length, (size_t)LANES_SIZE));
+    return lanes;
+}
+
 /* The next sixteen bytes, of which only `length` need mean anything. Most strings are shorter than that, and
  * reading past one's end is harmless unless it reaches another page. */
 static ALWAYS_INLINE ByteLanes load_text(const char *text, size_t length)
 {
-    if (likely((uintptr_t)text % SMALLEST_PAGE <= SMALLEST_PAGE - LANES_SIZE))
-        return lanes_load(text);
-    ByteLanes lanes = {};
-    memcpy(&lanes, text, MIN(length, (size_t)LANES_SIZE));
-    return lanes;
+    bool is_safe = (uintptr_t)text % SMALLEST_PAGE <= SMALLEST_PAGE - LANES_SIZE;
+    return likely(is_safe) ? lanes_load(text) : load_text_exactly(text, length);
+}
+
+static ALWAYS_INLINE ByteLanes needs_escape(ByteLanes lanes)
+{
+    return (ByteLanes)((lanes == '"') | (lanes == '\\') | (lanes < ' '));
 }
 
 /* Copies sixteen bytes, and counts those at the start that are ASCII and need no escape. */
@@ -118,8 +129,25 @@ static ALWAYS_INLINE size_t copy_plain(char *out, const char *text, size_t lengt
 {
     ByteLanes lanes = load_text(text, length);
     lanes_store(out, lanes);
-    return lanes_before(
-        lanes_mask((ByteLanes)((lanes == '"') | (lanes == '\\') | ((SignedByteLanes)lanes < ' '))));
+    return lanes_before(lanes_mask(needs_escape(lanes) | (ByteLanes)(lanes >= 0x80)));
+}
+
+/* Checks output, which starts after whole characters and has room after it. Each byte is judged by the three
+ * before it, as in table 3-7 of the Unicode Standard, so there is no branch for each character. */
+static bool is_utf8(const char *at, char *end)
+{
+    lanes_store(end, (ByteLanes){});
+    ByteLanes wrong = {};
+    for (; at <= end; at += LANES_SIZE) {
+        ByteLanes byte = lanes_load(at), lead = lanes_load(at - 1);
+        auto must_continue = (lead >= 0xC0) | (lanes_load(at - 2) >= 0xE0) | (lanes_load(at - 3) >= 0xF0);
+        auto is_low = byte < 0xA0;
+        auto is_lowest = byte < 0x90;
+        wrong |= (ByteLanes)((must_continue ^ ((byte & 0xC0) == 0x80)) | ((byte & 0xFE) == 0xC0) |
+                             (byte > 0xF4) | ((lead == 0xE0) & is_low) | ((lead == 0xED) & ~is_low) |
+                             ((lead == 0xF0) & is_lowest) | ((lead == 0xF4) & ~is_lowest));
+    }
+    return !lanes_mask(wrong);
 }
 
 static char *put_escape(char *out, char character)
@@ -133,30 +161,30 @@ static char *put_escape(char *out, char character)
     return (char *)memcpy(out, digits, sizeof digits) + sizeof digits;
 }
 
-/* Part of the inside of a string. It checks, escapes and copies in one pass, since most input is text. */
+/* Part of the inside of a string. */
 static bool write_piece(Encoder *encoder, const char *at, const char *end)
 {
     char *out = encoder->at;
+    ByteLanes seen = {};
     while (at < end) {
-        size_t left = (size_t)(end - at), plain = copy_plain(out, at, left);
-        if (plain == LANES_SIZE && left > LANES_SIZE) {
+        size_t left = (size_t)(end - at);
+        ByteLanes lanes = load_text(at, left);
+        lanes_store(out, lanes);
+        seen |= lanes;
+        auto escapes = lanes_mask(needs_escape(lanes));
+        if (likely(!escapes && left > LANES_SIZE)) {
             at += LANES_SIZE;
             out += LANES_SIZE;
             continue;
         }
-        plain = MIN(plain, left);
+        size_t plain = MIN(lanes_before(escapes), left);
         at += plain;
         out += plain;
-        if (at < end && (uint8_t)*at < 0x80)
+        if (at < end)
             out = put_escape(out, *at++);
-        while (at < end && (uint8_t)*at >= 0x80) {
-            const char *start = at;
-            uint32_t code_point = utf8_next(&at, end, SURROGATES_REPLACED);
-            if (code_point == REPLACEMENT_CHARACTER && utf8_decode(&start, end, SURROGATES_REPLACED) < 0)
-                return stop_at(encoder, ATOM(bad_text), ATOM(nil));
-            out = utf8_put(out, code_point);
-        }
     }
+    if (lanes_mask((ByteLanes)(seen >= 0x80)) && !is_utf8(encoder->at, out))
+        return stop_at(encoder, ATOM(bad_text), ATOM(nil));
     encoder->at = out;
     return true;
 }
@@ -455,7 +483,7 @@ NIF(nif_encode)
 {
     Encoder encoder; /* too large to clear for each small value */
     encoder.env = env;
-    encoder.at = encoder.out;
+    const char *text = encoder.at = (char *)memset(encoder.out, 0, LEAD_IN) + LEAD_IN;
     encoder.stop = ATOM(paused);
     encoder.left = enif_make_list(env, 0);
     encoder.depth = 0;
@@ -468,8 +496,8 @@ NIF(nif_encode)
         going = write_frame(&encoder, frame);
     while (enif_get_list_cell(env, encoder.left, &frame, &encoder.left))
         frames = enif_make_list_cell(env, frame, frames);
-    size_t length = (size_t)(encoder.at - encoder.out);
+    size_t length = (size_t)(encoder.at - text);
     report_work(env, 4 * length + 200 * encoder.pair_count);
     return enif_make_tuple3(env, going ? ATOM(done) : encoder.stop,
-                            text_term(env, (cordon_text){ encoder.out, length }), frames);
+                            text_term(env, (cordon_text){ text, length }), frames);
 }

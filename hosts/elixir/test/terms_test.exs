@@ -88,6 +88,40 @@ defmodule Cordon.TermsTest do
         do: assert(refusal(%{a: String.duplicate("x", length) <> bad}) == "x.a is not valid UTF-8")
   end
 
+  test "text is refused just when it isn't UTF-8" do
+    :rand.seed(:exsss, 7)
+
+    edges = [
+      0x0A,
+      0x41,
+      0x7F,
+      0x80,
+      0x8F,
+      0x90,
+      0x9F,
+      0xA0,
+      0xBF,
+      0xC1,
+      0xC2,
+      0xDF,
+      0xE0,
+      0xED,
+      0xEF,
+      0xF0,
+      0xF4,
+      0xF5
+    ]
+
+    continuations = [0x80, 0x8F, 0x90, 0x9F, 0xA0, 0xBF, 0x22]
+
+    for first <- edges, second <- edges, count <- 0..3, _ <- 1..4 do
+      tail = for _ <- 1..count//1, into: "", do: <<Enum.random(continuations)>>
+      padding = String.duplicate("é", Enum.random([0, 6, 7, 2046, 2047])) <> Enum.random(["", "x"])
+      text = padding <> <<first, second>> <> tail
+      assert match?({:ok, _}, Cordon.Terms.encode(["é", text], "x")) == String.valid?(text), inspect(text)
+    end
+  end
+
   test "a struct goes through its encoder, whose text is checked and whose errors are hidden" do
     assert seen(%{a: %Fragment{json: ~s({"z": 1,\n "b": [2]})}, c: 3}) == ~s({"a":{"b":[2],"z":1},"c":3})
 

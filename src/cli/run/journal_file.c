@@ -4,7 +4,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <libgen.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -39,8 +38,9 @@ bool journal_file_open(JournalFile *file, const char *path, Bytes *problem)
 /* A new file survives a power cut only once its folder has been synced too. */
 static bool sync_folder_of(const char *path)
 {
-    char *copy = must_have(strdup(path));
-    int folder = open(dirname(copy), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    const char *slash = strrchr(path, '/');
+    char *copy = must_have(slash ? strndup(path, (size_t)(slash - path) + 1) : strdup("."));
+    int folder = open(copy, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     bool synced = folder >= 0 && fsync(folder) == 0;
     if (folder >= 0)
         close(folder);
