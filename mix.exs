@@ -59,7 +59,7 @@ defmodule Cordon.MixProject do
         links: %{},
         build_tools: ["mix", "make"],
         files: ~w(mix.exs Makefile make/elixir.mk include src hosts/elixir/lib hosts/elixir/native
-                  docs/elixir.md LICENSE)
+                  docs/elixir.md LICENSE NOTICE)
       ]
     ]
   end

@@ -9,13 +9,13 @@ COVERED += unit-tests script-tests command-tests
 COVERAGE_CC ?= $(CLANG)
 COVERAGE_BUILD := $(BUILD)/coverage
 # The counters live in a mapped file, so they outlast a kill, and need no system call that the worker forbids.
-COVERAGE_FLAGS := -O1 -fprofile-instr-generate -fcoverage-mapping -fcoverage-compilation-dir=. \
+COVERAGE_FLAGS := -O1 -fprofile-instr-generate=$(abspath $(COVERAGE_BUILD))/counts/%m%c.profraw -fcoverage-mapping -fcoverage-compilation-dir=. \
 	-mllvm -runtime-counter-relocation -Wno-unused-command-line-argument
 
 .PHONY: coverage coverage-report
 coverage:
 	@rm -rf $(COVERAGE_BUILD)/counts
-	@+LLVM_PROFILE_FILE='$(abspath $(COVERAGE_BUILD))/counts/%m%c.profraw' $(PARALLEL_MAKE) -s -k \
+	@+$(PARALLEL_MAKE) -s -k \
 		BUILD=$(COVERAGE_BUILD) CC='$(COVERAGE_CC)' CFLAGS='$(COVERAGE_FLAGS)' $(COVERAGE_BUILD)/cordon $(COVERED); \
 	tested=$$?; \
 	llvm-profdata-22 merge -sparse -o $(COVERAGE_BUILD)/counts.profdata $(COVERAGE_BUILD)/counts && \
