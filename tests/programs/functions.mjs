@@ -82,7 +82,9 @@ export function classOf(outer, name = "") {
     members.push("get #pair() { return log(this.#field); }", "set #pair(value) { this.#field = log(value); }");
   }
   const callSuper = (inner) => {
-    const call = `super(${items(inner.with({ hasThis: choices.oneIn(20), hasSuper: false }))})`;
+    // V8 doesn't iterate a last argument that is a spread, if the base class has no constructor of its own.
+    const list = items(inner.with({ hasThis: choices.oneIn(20), hasSuper: false }));
+    const call = `super(${list}${list.includes("...") ? ", 0" : ""})`;
     return `${choices.pick([call, call, call, `(() => ${call})()`, `try { ${call}; } finally { log(0); }`])};\n`;
   };
   if (choices.oneIn(2)) members.push(`constructor${methodOf(place, undefined, heritage ? callSuper : () => "")}`);

@@ -22,10 +22,11 @@ export function pattern(place, isArray, leaf) {
 }
 
 /** `left = right`. The right side is made first, as it can't use what the left declares. */
-export function destructuring(place, leaf) {
+export function destructuring(place, leaf, objectSource = (source) => source) {
   const isArray = place.choices.oneIn(2);
-  const source = isArray ? iterable(place) : object(place);
+  const source = isArray ? iterable(place) : objectSource(object(place));
   return `${pattern(place, isArray, leaf)} = ${source}`;
 }
 
-export const assignmentPattern = (place) => `(${destructuring(place, () => target(place))})`;
+/** V8 evaluates the first target before it finds that there is no object to take apart. */
+export const assignmentPattern = (place) => `(${destructuring(place, () => target(place), (source) => `(${source}) ?? {}`)})`;

@@ -19,7 +19,10 @@ function summary(value) {
 const shared = (values, traits) =>
   Object.entries(values).map(([name, value]) => {
     const before = summary(value);
-    return { name, make: () => value, isIntact: () => summary(value).every((part, at) => part === before[at]), ...traits };
+    // A new prototype may be a meddler, which reading `length` would set off outside any call.
+    const hasItsPrototype = () => before.length === 1 || Object.getPrototypeOf(value) === before[0];
+    const isIntact = () => hasItsPrototype() && summary(value).every((part, at) => part === before[at]);
+    return { name, make: () => value, isIntact, ...traits };
   });
 
 const text = (unit) => unit.repeat(Math.ceil((2 * size) / unit.length));
