@@ -89,13 +89,41 @@ void array_truncate(Vm *vm, Array *array, uint32_t length)
         set_capacity(vm, array, (size_t)length * 2);
 }
 
+/* In the array's own cell, the word before the elements is `length` and `capacity`, which is no integer. */
+static uint32_t vacant_places(const Array *array)
+{
+    return is_int(array->elements[-1]) ? (uint32_t)as_int(array->elements[-1]) : 0;
+}
+
+void array_grow_front(Vm *vm, Array *array, uint32_t count)
+{
+    uint32_t vacant = vacant_places(array);
+    if (vacant < count) {
+        size_t room = (size_t)count + array->length / 2;
+        /* A queue that is emptied from the back leaves ever more room there, which is not carried along. */
+        size_t kept = MIN((size_t)array->capacity, (size_t)array->length + array->length / 2);
+        if (room + kept > MOST_DENSE_ELEMENTS)
+            vm_stop(vm, STOP_MEMORY);
+        vacant = (uint32_t)room;
+        Vector *vector = vector_new(vm, room + kept);
+        meter_move(&vm->meter, vector->values + vacant, array->elements, array->length * sizeof(Value));
+        array->elements = vector->values + vacant;
+        array->capacity = (uint32_t)kept;
+    }
+    array->elements -= count;
+    array->capacity += count;
+    array->length += count;
+    if (vacant > count)
+        array->elements[-1] = int_value((int32_t)(vacant - count));
+    /* Earlier counts of vacant places may lie among the new elements. */
+    meter_fill(&vm->meter, array->elements, 0, count * sizeof(Value));
+}
+
 void array_drop_front(Vm *vm, Array *array, uint32_t count)
 {
     Value *elements = array->elements;
-    uint32_t vacant = is_int(elements[-1]) ? (uint32_t)as_int(elements[-1]) : 0;
+    uint32_t vacant = vacant_places(array);
     meter_fill(&vm->meter, elements, 0, count * sizeof(Value));
-    /* In the array's own cell, the word before the elements is `length` and `capacity`, which is no integer.
-     */
     elements[count - 1] = int_value((int32_t)(vacant + count));
     array->elements += count;
     array->capacity -= count;

@@ -90,6 +90,8 @@ static inline void array_push(Vm *vm, Array *array, Value value)
 void array_truncate(Vm *vm, Array *array, uint32_t length);
 /* Removes the first `count` elements, at least one and at most `capacity`, without moving the others. */
 void array_drop_front(Vm *vm, Array *array, uint32_t count);
+/* Puts `count` holes before the elements of a dense array that has some, and keeps room there for more. */
+void array_grow_front(Vm *vm, Array *array, uint32_t count);
 
 /* Stores an element if `object` is an array that can take it in its vector, and says whether it did. */
 bool array_try_store(Vm *vm, Object *object, int64_t index, Value value);

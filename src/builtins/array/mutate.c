@@ -3,6 +3,11 @@
 #include "builtins/array/internal.h"
 
 /* Set for a value, DeletePropertyOrThrow for a hole. */
+/* A shorter array is moved up sooner than it is given room at its front. */
+enum {
+    LEAST_FOR_FRONT_ROOM = 32
+};
+
 static bool write_or_delete(Vm *vm, Object *object, int64_t index, Value element)
 {
     return element == EMPTY ? delete_index(vm, object, index) : set_index(vm, object, index, element);
@@ -28,6 +33,10 @@ static void move_values(Vm *vm, Value *to, const Value *from, int64_t count)
 /* Makes the gap of `removed` elements at `start` one of `added`. */
 static void resize_dense_gap(Vm *vm, Array *array, uint32_t start, uint32_t removed, uint32_t added)
 {
+    if (start == 0 && added > removed && array->length >= LEAST_FOR_FRONT_ROOM) {
+        array_grow_front(vm, array, added - removed);
+        return;
+    }
     uint32_t tail = array->length - start - removed, length = start + added + tail;
     if (added < removed && start < tail) {
         move_values(vm, array->elements + removed - added, array->elements, start);
