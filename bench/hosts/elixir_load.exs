@@ -64,6 +64,8 @@ defmodule Load do
         "  after #{round * 20},000 mixed runs: #{processes} processes, #{messages} messages, #{resident_mib()} MiB"
       )
     end
+
+    Process.flag(:trap_exit, false)
   end
 
   defp mixed_run(index, base) do
